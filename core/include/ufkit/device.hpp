@@ -1,0 +1,62 @@
+// Where work runs.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ufkit/casting.hpp"
+
+namespace ufkit {
+
+/// The name of a device, which need not be present. Making one makes no CUDA call.
+class Device {
+ public:
+  constexpr Device() = default;
+  /// "cpu", "cuda" or "cuda:N". Throws ValueError on anything else.
+  template <std::convertible_to<std::string_view> Text>
+  Device(const Text& text) : Device(parse(text)) {}
+
+  static constexpr Device cpu() { return {}; }
+  static constexpr Device cuda(int index = 0) { return {DeviceKind::cuda, index}; }
+
+  constexpr DeviceKind kind() const { return kind_; }
+  constexpr int index() const { return index_; }
+  constexpr bool is_cpu() const { return kind_ == DeviceKind::cpu; }
+
+  bool operator==(const Device&) const = default;
+
+ private:
+  constexpr Device(DeviceKind kind, int index) : kind_(kind), index_(index) {}
+  static Device parse(std::string_view text);
+
+  DeviceKind kind_ = DeviceKind::cpu;
+  int index_ = 0;
+};
+
+/// "cpu" or "cuda:N".
+std::string to_string(Device device);
+
+struct DeviceInfo {
+  Device device{};
+  std::string name{};
+  /// The code that runs there: "baseline", "avx2", "avx512" or "neon" on the CPU, "sm_90" and so on on CUDA.
+  std::string architecture{};
+  /// Threads on the CPU, multiprocessors on CUDA.
+  int processors = 0;
+  std::int64_t memory_bytes = 0;
+};
+
+/// Throws DeviceError if it is not present. Asking about the CPU makes no CUDA call.
+DeviceInfo describe(Device device);
+
+/// The CPU, then each GPU.
+std::vector<DeviceInfo> devices();
+
+/// Why there is no GPU to use, or nothing if there is one.
+std::optional<std::string> why_no_cuda();
+
+}  // namespace ufkit

@@ -1,0 +1,51 @@
+// A device and a stream on it.
+#pragma once
+
+#include <memory>
+
+#include "ufkit/device.hpp"
+
+namespace ufkit {
+
+namespace detail {
+class Stream;
+}
+
+/// Work on a CUDA queue runs in order, and calls return without waiting for it. Work on the CPU is done when
+/// the call returns. Copies of a queue are the same queue.
+class Queue {
+ public:
+  /// The CPU's queue.
+  Queue() = default;
+  static Queue cpu() { return {}; }
+  /// The device's default queue: the same one every time. Throws DeviceError if the device is not present.
+  static Queue of(Device device);
+  /// The default queue of the first GPU if there is one, else the CPU's.
+  static Queue best();
+  /// A queue with a new stream of its own.
+  static Queue create(Device device);
+  /// A queue on the caller's cudaStream_t, which must outlive its arrays and their queued work. Null means
+  /// the legacy default stream.
+  static Queue borrow(Device device, void* stream);
+
+  Device device() const { return device_; }
+  /// The cudaStream_t, or null on the CPU.
+  void* stream() const;
+
+  /// Waits for everything queued so far. Throws DeviceError if any of it failed.
+  void synchronize() const;
+  /// Makes later work here start after what `other` holds now. Only the CPU's queue blocks to do so.
+  void wait_for(const Queue& other) const;
+
+  friend bool operator==(const Queue& a, const Queue& b) {
+    return a.device_ == b.device_ && (a.stream_ == b.stream_ || a.stream() == b.stream());
+  }
+
+ private:
+  Queue(Device device, std::shared_ptr<const detail::Stream> stream);
+
+  Device device_;
+  std::shared_ptr<const detail::Stream> stream_;
+};
+
+}  // namespace ufkit

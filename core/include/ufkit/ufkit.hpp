@@ -1,0 +1,11 @@
+// The whole C++ API.
+#pragma once
+
+#include "ufkit/array.hpp"
+#include "ufkit/creation.hpp"
+#include "ufkit/device.hpp"
+#include "ufkit/errors.hpp"
+#include "ufkit/queue.hpp"
+#include "ufkit/registry.hpp"
+#include "ufkit/ufunc.hpp"
+#include "ufkit/version.hpp"

@@ -1,0 +1,87 @@
+// Calling a ufunc.
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ufkit/array.hpp"
+#include "ufkit/registry.hpp"
+#include "ufkit/small_list.hpp"
+
+namespace ufkit {
+
+using Input = std::variant<Array, Scalar>;
+template <class T>
+concept InputLike = std::convertible_to<const T&, Input>;
+
+/// One array, or an entry for each output, with std::nullopt for those to allocate.
+using Outputs = SmallList<std::optional<Array>>;
+using Results = SmallList<Array>;
+
+/// NumPy's keywords, and where to run.
+struct CallOptions {
+  Outputs out{};
+  /// A bool array. Where it is false, a given output keeps its value and a new one is uninitialised.
+  std::optional<Array> where{};
+  std::optional<DType> dtype{};
+  TypeSignature signature{};
+  Casting casting = Casting::same_kind;
+  /// The layout of new outputs.
+  Order order = Order::K;
+  /// Either of these runs the call there, and operands from elsewhere are copied in and back. New outputs
+  /// stay there, unless every array in the call is in host memory. Without them, the call runs on the queue
+  /// of `out`, else of its first array, and arrays on different devices are a PlacementError.
+  std::optional<Device> device{};
+  std::optional<Queue> queue{};
+};
+
+/// Calls are thread-safe, and one that is refused leaves its outputs untouched.
+class Ufunc : public UfuncInfo {
+ public:
+  Ufunc(UfuncInfo info) : UfuncInfo(std::move(info)) {}
+
+  /// For a ufunc with one output. Scalars alone give a 0-d array.
+  template <InputLike X>
+  Array operator()(const X& x, const CallOptions& options = {}) const {
+    return call_for_one({x}, options);
+  }
+  template <InputLike X, InputLike Y>
+  Array operator()(const X& x, const Y& y, const CallOptions& options = {}) const {
+    return call_for_one({x, y}, options);
+  }
+  template <InputLike X, InputLike Y, InputLike Z>
+  Array operator()(const X& x, const Y& y, const Z& z, const CallOptions& options = {}) const {
+    return call_for_one({x, y, z}, options);
+  }
+
+  /// For any number of inputs and outputs.
+  Results call(std::span<const Input> inputs, const CallOptions& options = {}) const;
+  Results call(std::initializer_list<Input> inputs, const CallOptions& options = {}) const {
+    return call(std::span(inputs.begin(), inputs.size()), options);
+  }
+
+ private:
+  Array call_for_one(std::initializer_list<Input> inputs, const CallOptions& options) const;
+};
+
+/// By "name" or "plugin.name", from the global registry. Throws NotFoundError.
+Ufunc ufunc(std::string_view name);
+
+/// The ufuncs that one `load` found, whether or not other plugins hold their names.
+class Namespace : public LoadResult {
+ public:
+  explicit Namespace(LoadResult loaded) : LoadResult(std::move(loaded)) {}
+
+  /// By "name" or "plugin.name". Throws NotFoundError.
+  Ufunc ufunc(std::string_view name) const;
+};
+
+/// Adds a table, or a folder of them, to the global registry: see `Registry::load`.
+Namespace load(const std::filesystem::path& path);
+
+}  // namespace ufkit

@@ -1,0 +1,56 @@
+// Questions about one ufunc. All but `devices` are answered from its table, without opening its library.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ufkit/resolution.hpp"
+
+namespace ufkit {
+
+namespace detail {
+class UfuncEntry;
+}
+
+/// A cheap, thread-safe handle. It stays valid after its registry is gone.
+class UfuncInfo {
+ public:
+  explicit UfuncInfo(std::shared_ptr<const detail::UfuncEntry> entry) : entry_(std::move(entry)) {}
+
+  const std::string& name() const;
+  /// "plugin.name", which no other plugin can take.
+  std::string qualified_name() const;
+  const std::string& plugin_name() const;
+  const std::string& doc() const;
+
+  std::size_t nin() const;
+  std::size_t nout() const;
+  /// The loops in the order they are tried.
+  const std::vector<LoopTypes>& loops() const;
+  /// The same, as "f->f".
+  std::vector<std::string> types() const;
+
+  /// The table's bound on the error of results of that dtype, in units in the last place.
+  std::optional<double> max_ulp(DType output) const;
+  /// Whether the table promises the same bits from every CPU path and GPU, NaN payloads aside.
+  bool reproducible() const;
+
+  /// The kinds of device that the library has code for. It opens the library, so it may throw PluginError.
+  std::vector<DeviceKind> devices() const;
+
+  /// The loop that a call would run, and the casts around it. Throws what the call would: a TypeError.
+  Resolution resolve(const std::vector<InputType>& inputs, const ResolveOptions& options = {}) const;
+
+  bool operator==(const UfuncInfo&) const = default;
+
+ protected:
+  const detail::UfuncEntry& entry() const { return *entry_; }
+
+ private:
+  std::shared_ptr<const detail::UfuncEntry> entry_;
+};
+
+}  // namespace ufkit

@@ -1,0 +1,125 @@
+/* The boundary between ufkit and a plugin. Only C crosses it, and a plugin links nothing of ufkit's.
+ *
+ * Every struct but ufkit_status starts with its size and grows only at its end. A reader takes a field that
+ * lies past struct_size as zero, so either side may be the newer one. Structs are always reached through
+ * pointers, never laid out in arrays, for the same reason.
+ *
+ * A dtype is its type character: one of "?bBhHiIlLeEfdFD". Strides count bytes, and may be zero or negative.
+ */
+#ifndef UFKIT_ABI_H
+#define UFKIT_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Changes only if an existing field does. */
+#define UFKIT_ABI_VERSION 1
+
+/* Inputs and outputs together. */
+#define UFKIT_MAX_OPERANDS 64
+#define UFKIT_MAX_DIMS 64
+
+/* ufkit_status.code */
+#define UFKIT_OK 0
+#define UFKIT_FAILED 1
+#define UFKIT_OUT_OF_MEMORY 2
+#define UFKIT_DEVICE_FAILED 3
+
+typedef struct ufkit_status {
+  int32_t code;
+  /* May be null. It must last until the same thread next enters the plugin; the host copies it. */
+  const char* message;
+} ufkit_status;
+
+/* ufkit_host.cpu_isa. Each x86 level includes those below it. On Arm, NEON is the baseline. */
+#define UFKIT_ISA_BASELINE 0
+#define UFKIT_ISA_AVX2 1   /* x86-64-v3 */
+#define UFKIT_ISA_AVX512 2 /* x86-64-v4 */
+
+/* What the host offers a loop. It is valid until the entry point returns. */
+typedef struct ufkit_host ufkit_host;
+struct ufkit_host {
+  uint32_t struct_size;
+  /* The widest instruction set that the loop may use. A level that it does not know includes all it does. */
+  int32_t cpu_isa;
+  /* The most threads that parallel_for uses. */
+  int32_t thread_count;
+  /* The CUDA device, already current, with its properties; -1, 0 and 0 on the CPU. */
+  int32_t device;
+  int32_t multiprocessor_count;
+  int32_t compute_capability; /* 90 for sm_90 */
+  /* Calls task(context, i) for each i in [0, count), on any threads, and returns when all have. */
+  void (*parallel_for)(int64_t count, void (*task)(void* context, int64_t index), void* context);
+  /* Uninitialised memory on the call's device, aligned to 64 bytes, or null if there is none left. The host
+   * frees it once the work that this entry point queued has ended. Call it from the entry point's thread. */
+  void* (*scratch)(const ufkit_host* host, uint64_t bytes);
+};
+
+/* One piece of work, already checked, broadcast and simplified. It has at least one element and one axis.
+ * Operands are the inputs, then the outputs. Unless the loop's flags say that it takes more, there is one
+ * axis, every operand is contiguous and of the loop's own dtype, and there is no mask and no constant.
+ *
+ * Elements are aligned: as C aligns them on the CPU, and to their whole size on CUDA. An output is either
+ * the very same elements as an input or overlaps none. The plan lasts until the entry point returns; the
+ * operands last until the work that it queued has ended. */
+typedef struct ufkit_plan {
+  uint32_t struct_size;
+  int32_t input_count;
+  int32_t output_count;
+  int32_t ndim;
+  const int64_t* shape;   /* [ndim], the outputs' fastest axis last */
+  char* const* data;      /* [operand] */
+  const int64_t* strides; /* [operand * ndim + axis] */
+  const char* dtypes;     /* [operand], as stored; not terminated */
+  /* Bit i is set if input i is a constant: one value of the loop's dtype in host memory, with zero strides,
+   * which lasts only as long as the plan. */
+  uint64_t constants;
+  /* Null, or one byte for each element: where it is zero, leave the outputs alone. */
+  const uint8_t* mask;
+  const int64_t* mask_strides; /* [ndim] */
+  /* The cudaStream_t to queue work on, without waiting for it. Null on the CPU. */
+  void* stream;
+} ufkit_plan;
+
+/* ufkit_entry_points.flags: what a loop does itself. The host does the rest, through temporaries. */
+#define UFKIT_TAKES_STRIDES 1U /* any ndim and strides. On the CPU the loop then does its own threading */
+#define UFKIT_TAKES_MASK 2U
+#define UFKIT_TAKES_CONSTANTS 4U
+
+/* A loop's code for one kind of device. Entry points may be called from several threads at once. */
+typedef struct ufkit_entry_points {
+  uint32_t struct_size;
+  uint32_t flags;
+  /* Applies the function to every element of the plan. Required. */
+  ufkit_status (*map)(const ufkit_plan* plan, const ufkit_host* host);
+  /* Null, or a string for each operand: the other dtypes that the loop converts as it loads or stores. */
+  const char* const* casts;
+} ufkit_entry_points;
+
+typedef struct ufkit_loop {
+  uint32_t struct_size;
+  const char* ufunc;
+  const char* types;             /* in type characters, with no spaces: "ff->f" */
+  const char* kernel;            /* the table's "kernel" when the loop was built, or null */
+  const ufkit_entry_points* cpu; /* null if there is no code for that device */
+  const ufkit_entry_points* cuda;
+} ufkit_loop;
+
+typedef struct ufkit_plugin {
+  uint32_t struct_size;
+  uint32_t abi_version;
+  uint64_t loop_count;
+  const ufkit_loop* const* loops;
+} ufkit_plugin;
+
+/* The one symbol that a plugin exports. What it returns lives for ever. It must make no CUDA call. */
+__attribute__((visibility("default"))) const ufkit_plugin* ufkit_plugin_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,11 @@
+// What a kernel author includes. None of these headers includes a standard or toolkit header, so one
+// source compiles with g++, nvcc and bare NVRTC.
+#pragma once
+
+#include "ufkit/sdk/bits.hpp"
+#include "ufkit/sdk/complex.hpp"
+#include "ufkit/sdk/config.hpp"
+#include "ufkit/sdk/convert.hpp"
+#include "ufkit/sdk/half.hpp"
+#include "ufkit/sdk/math.hpp"
+#include "ufkit/sdk/tuple.hpp"

@@ -1,0 +1,39 @@
+// The function qualifier and the integer types that every SDK header builds on.
+#pragma once
+
+/// Marks a function that runs on both devices. Inlining is forced because a call stops the CPU vectoriser.
+#if defined(__CUDACC__)
+#define UFKIT_FN __host__ __device__ __forceinline__
+#else
+#define UFKIT_FN inline __attribute__((always_inline))
+#endif
+
+/// Unrolls the next loop on the GPU, where an array stays in registers only if its indices are constants.
+#if defined(__CUDA_ARCH__)
+#define UFKIT_UNROLL _Pragma("unroll")
+#else
+#define UFKIT_UNROLL
+#endif
+
+namespace ufkit {
+
+// The same types as <cstdint> gives on 64-bit Linux.
+using int8_t = signed char;
+using uint8_t = unsigned char;
+using int16_t = short;
+using uint16_t = unsigned short;
+using int32_t = int;
+using uint32_t = unsigned;
+using int64_t = long;
+using uint64_t = unsigned long;
+static_assert(sizeof(int64_t) == 8, "ufkit needs a 64-bit Linux target");
+
+template <class A, class B>
+inline constexpr bool is_same = false;
+template <class A>
+inline constexpr bool is_same<A, A> = true;
+
+template <class T, class... Candidates>
+inline constexpr bool is_one_of = (is_same<T, Candidates> || ...);
+
+}  // namespace ufkit

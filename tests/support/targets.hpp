@@ -1,0 +1,59 @@
+// The fixture that runs a test on every CPU instruction set and on CUDA.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "ufkit/ufkit.hpp"
+
+namespace ufkit::test {
+
+#if defined(__x86_64__)
+inline constexpr std::array<std::string_view, 4> all_targets{"baseline", "avx2", "avx512", "cuda"};
+#else
+inline constexpr std::array<std::string_view, 2> all_targets{"neon", "cuda"};
+#endif
+
+/// Whether "cuda" is the emulator in this program.
+bool is_emulated();
+
+/// Makes CPU loops use that instruction set from now on. False if the machine lacks it.
+bool select_cpu_isa(std::string_view name);
+
+/// Skips a target that the machine lacks. With UFKIT_REQUIRE_GPU set, a missing GPU fails instead.
+class OnTarget : public ::testing::TestWithParam<std::string_view> {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  const Queue& queue() const { return queue_; }
+  bool on_cuda() const { return !queue_.device().is_cpu(); }
+
+  /// The values as an array on the target.
+  template <Element T>
+  Array array(const std::vector<T>& values) const {
+    return asarray(values, queue_);
+  }
+
+ private:
+  Queue queue_;
+};
+
+inline std::string target_name(const ::testing::TestParamInfo<std::string_view>& info) {
+  return std::string(info.param);
+}
+
+}  // namespace ufkit::test
+
+/// Declares a suite whose TEST_Ps run on every target.
+#define UFKIT_SUITE_ON_TARGETS(Suite)                                                \
+  class Suite : public ::ufkit::test::OnTarget {};                                   \
+  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::ValuesIn(::ufkit::test::all_targets), \
+                           ::ufkit::test::target_name)
+
+#define UFKIT_SUITE_ON_CUDA(Suite)                 \
+  class Suite : public ::ufkit::test::OnTarget {}; \
+  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values("cuda"), ::ufkit::test::target_name)
