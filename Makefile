@@ -1,0 +1,71 @@
+# Each target does its own set-up. `make help` lists them, and docs/building.md has the details.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+
+VENV := $(BUILD)/venv
+PYTHON_TOOLS := $(VENV)/installed
+REQUIRE := scripts/require-packages.sh
+COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
+C_SOURCES = $(shell find . \( -path './build*' -o -path './.*' \) -prune -o \
+                -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\)' -print)
+
+.PHONY: help demo build test bench sweep lint format gpu-check clean configure
+# The steps share one build tree, and each is parallel inside.
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+demo: ## Build the command and the plugins, and run three logarithms
+	@$(REQUIRE) product ninja
+	@scripts/configure.sh $(BUILD) product $(CMAKE_ARGS)
+	$(COMPILE) --target ufkit_cli ufkit_plugins
+	@scripts/demo.sh $(BUILD)/bin/ufkit
+
+build: configure ## Build everything, with the tests and benchmarks
+	$(COMPILE)
+
+test: $(PYTHON_TOOLS) build ## Run the C++ tests, then the Python tests
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python -m pytest
+
+bench: $(PYTHON_TOOLS) configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
+	$(COMPILE) --target ufkit_bench ufkit_plugins
+	$(BUILD)/bin/ufkit_bench $(BENCH_ARGS)
+	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
+
+sweep: configure ## Check the error bounds on every float32
+	$(COMPILE) --target ufkit_sweep ufkit_plugins
+	$(BUILD)/bin/ufkit_sweep
+
+lint: $(PYTHON_TOOLS) configure ## Check formatting, and run ruff, mypy and clang-tidy
+	@$(REQUIRE) format tidy
+	@clang-format-19 --dry-run --Werror $(C_SOURCES)
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy .
+	$(COMPILE) --target ufkit_generated
+	$(VENV)/bin/python scripts/tidy.py --jobs $(JOBS) $(BUILD) $(TIDY_PATHS)
+
+format: $(PYTHON_TOOLS) ## Format the C, C++ and Python sources in place
+	@$(REQUIRE) format
+	@clang-format-19 -i $(C_SOURCES)
+	$(VENV)/bin/ruff check --select I --fix
+	$(VENV)/bin/ruff format
+
+gpu-check: ## On a GPU host, offline: run the tests, where a skipped GPU test fails
+	@scripts/gpu-check.sh $(BUILD)-gpu-check $(JOBS) $(CMAKE_ARGS)
+
+clean: ## Delete the build trees
+	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-gpu-check
+
+configure:
+	@$(REQUIRE) product ninja tests
+	@scripts/configure.sh $(BUILD) everything $(CMAKE_ARGS)
+
+$(PYTHON_TOOLS): requirements-dev.txt
+	@$(REQUIRE) python
+	python3 -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

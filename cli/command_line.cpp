@@ -1,0 +1,126 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "commands/commands.hpp"
+#include "io/console.hpp"
+#include "text/literal.hpp"
+#include "ufkit/version.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+// CLI11 splits "[1,2]" into two values and takes "-inf" for an option. A leading space hides both from it.
+std::string shield(const std::string& argument) {
+  const bool at_risk = argument.starts_with('[') || argument.starts_with(' ') || is_number_literal(argument);
+  return at_risk ? " " + argument : argument;
+}
+
+std::string unshield(const std::string& value) { return value.starts_with(' ') ? value.substr(1) : value; }
+
+template <class Value>
+CLI::Option* add_text(CLI::App& command, const std::string& name, Value& value, const std::string& help) {
+  return command.add_option(name, value, help)->transform(unshield)->type_name("");
+}
+
+void add_name(CLI::App& command, std::string& name) {
+  add_text(command, "NAME", name, "A ufunc, as NAME or PLUGIN.NAME")->required();
+}
+
+void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print JSON"); }
+
+void add_call_flags(CLI::App& command, CallFlags& flags) {
+  add_text(command, "--dtype", flags.dtype, "The loop's type for every output")->type_name("TYPE");
+  add_text(command, "--signature", flags.signature, "The loop, such as 'dd->d'; _ leaves a type free")
+      ->type_name("LOOP");
+  add_text(command, "--casting", flags.casting, "no, equiv, safe, same_kind (the default) or unsafe")
+      ->type_name("RULE");
+  add_text(command, "--device", flags.device, "auto (the default), cpu, cuda or cuda:N")->type_name("DEVICE");
+}
+
+/// The subcommand's callback owns the request that its options fill in.
+template <class Request>
+auto add_command(CLI::App& app, const std::string& name, void (*run)(const Request&),
+                 const std::string& help) {
+  const auto request = std::make_shared<Request>();
+  CLI::App* command = app.add_subcommand(name, help)->callback([request, run] { run(*request); });
+  return std::pair<CLI::App&, Request&>(*command, *request);
+}
+
+void add_list(CLI::App& app) {
+  auto [command, request] = add_command(app, "list", list_ufuncs, "List the ufuncs on the search path");
+  add_json(command, request.json);
+}
+
+void add_show(CLI::App& app) {
+  auto [command, request] = add_command(app, "show", show_ufunc, "Describe a ufunc");
+  add_name(command, request.name);
+  add_json(command, request.json);
+}
+
+void add_resolve(CLI::App& app) {
+  auto [command, request] =
+      add_command(app, "resolve", resolve_types, "Say which loop and casts a call would use");
+  add_name(command, request.name);
+  add_text(command, "TYPE", request.types, "For each input, a dtype (float32 or f) or a number (1, 1.0, 1j)")
+      ->required();
+  add_call_flags(command, request.flags);
+  add_json(command, request.json);
+}
+
+void add_run(CLI::App& app) {
+  auto [command, request] = add_command(app, "run", run_ufunc, "Call a ufunc");
+  add_name(command, request.name);
+  add_text(command, "INPUT", request.inputs, "A .npy file, a number, or a list such as '[1, 2.5]'")
+      ->required();
+  add_text(command, "-o,--output", request.outputs, "A .npy file for each output; without it, print them")
+      ->type_name("OUT.npy")
+      ->allow_extra_args(false);
+  add_call_flags(command, request.flags);
+}
+
+void add_devices(CLI::App& app) {
+  auto [command, request] = add_command(app, "devices", list_devices, "List the CPU and the GPUs");
+  add_json(command, request.json);
+}
+
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> commands = app.get_subcommands();
+  const std::vector<std::string> unknown = app.remaining(true);
+  const std::string help = commands.empty() ? "" : commands.front()->get_name() + " ";
+  std::string problem = error.what();
+  if (!unknown.empty()) {
+    const bool is_option = unknown.front().starts_with('-');
+    const std::string kind = is_option ? "option" : commands.empty() ? "command" : "argument";
+    problem = "unknown " + kind + " '" + unshield(unknown.front()) + "'";
+  }
+  return problem + "; see 'ufkit " + help + "--help'";
+}
+
+}  // namespace
+
+void run_command_line(const std::vector<std::string>& arguments) {
+  CLI::App app("Inspect and run universal functions on CUDA and on the CPU.", "ufkit");
+  app.set_version_flag("--version", "ufkit " + std::string(version()));
+  app.footer("Plugins are found in the folders of UFKIT_PLUGIN_PATH, then among those shipped.");
+  app.require_subcommand(1);
+  for (const auto add : {add_list, add_show, add_resolve, add_run, add_devices}) add(app);
+
+  // CLI11 takes them last first.
+  std::vector<std::string> shielded(arguments.size());
+  std::transform(arguments.rbegin(), arguments.rend(), shielded.begin(), shield);
+  try {
+    app.parse(shielded);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+  } catch (const CLI::CallForVersion& request) {
+    print(std::string(request.what()) + "\n");
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(usage_message(app, error));
+  }
+}
+
+}  // namespace ufkit::cli

@@ -1,0 +1,50 @@
+#include <iomanip>
+#include <sstream>
+
+#include "commands/commands.hpp"
+#include "commands/json.hpp"
+#include "text/columns.hpp"
+#include "ufkit/device.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+Json as_json() {
+  Json found = Json::array();
+  for (const DeviceInfo& info : devices()) {
+    found.push_back({{"device", to_string(info.device)},
+                     {"name", info.name},
+                     {"architecture", info.architecture},
+                     {"processors", info.processors},
+                     {"memory_bytes", info.memory_bytes}});
+  }
+  return {{"devices", found}, {"why_no_cuda", value_or_null(why_no_cuda())}};
+}
+
+std::string in_gibibytes(std::int64_t bytes) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(1) << static_cast<double>(bytes) / (1 << 30) << " GiB";
+  return text.str();
+}
+
+std::string as_text() {
+  std::vector<Row> rows{{"DEVICE", "NAME", "CODE", "PROCESSORS", "MEMORY"}};
+  for (const DeviceInfo& info : devices()) {
+    rows.push_back({to_string(info.device), info.name, info.architecture, std::to_string(info.processors),
+                    in_gibibytes(info.memory_bytes)});
+  }
+  const std::optional<std::string> reason = why_no_cuda();
+  return align_columns(rows) + (reason ? "There is no GPU to use: " + *reason + "\n" : "");
+}
+
+}  // namespace
+
+void list_devices(const ListRequest& request) {
+  if (request.json) {
+    print_json(as_json());
+  } else {
+    print(as_text());
+  }
+}
+
+}  // namespace ufkit::cli

@@ -1,0 +1,79 @@
+#include "commands/plan.hpp"
+
+#include "ufkit/errors.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+/// A loop's types, or one character for each operand with _ for those left free, as in "_d->_".
+TypeSignature parse_signature(const std::string& text, const UfuncInfo& ufunc) {
+  if (text.find('_') == std::string::npos) return text;
+  const std::size_t arrow = text.find("->");
+  if (arrow != ufunc.nin() || text.size() != arrow + 2 + ufunc.nout()) {
+    throw TypeError("'" + text + "' is not of the form '" + std::string(ufunc.nin(), '_') + "->" +
+                    std::string(ufunc.nout(), '_') + "'");
+  }
+  std::vector<std::optional<DType>> operands;
+  for (const char type : text.substr(0, arrow) + text.substr(arrow + 2)) {
+    operands.push_back(type == '_' ? std::nullopt : std::optional(parse_dtype({&type, 1})));
+  }
+  return operands;
+}
+
+std::optional<Device> parse_device(const std::string& text) {
+  if (text == "auto") return std::nullopt;
+  try {
+    return Device(text);
+  } catch (const ValueError&) {
+    throw ValueError("'" + text + "' is not auto, cpu, cuda or cuda:N");
+  }
+}
+
+template <class Parse>
+auto parse_flag(const std::string& flag, Parse parse) {
+  try {
+    return parse();
+  } catch (const Error& error) {
+    throw ValueError(flag + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+CallSettings parse_call_flags(const CallFlags& flags, const UfuncInfo& ufunc) {
+  CallSettings settings;
+  ResolveOptions& options = settings.options;
+  if (flags.dtype) options.dtype = parse_flag("--dtype", [&] { return parse_dtype(*flags.dtype); });
+  if (flags.signature) {
+    options.signature = parse_flag("--signature", [&] { return parse_signature(*flags.signature, ufunc); });
+  }
+  options.casting = parse_flag("--casting", [&] { return parse_casting(flags.casting); });
+  settings.device = parse_flag("--device", [&] { return parse_device(flags.device); });
+  return settings;
+}
+
+Plan plan_call(const UfuncInfo& ufunc, const std::vector<InputType>& inputs, const CallSettings& settings) {
+  const auto plan_on = [&](Device device, const std::optional<std::string>& why_cpu = {}) {
+    ResolveOptions options = settings.options;
+    options.device = device.kind();
+    return Plan{device, ufunc.resolve(inputs, options), why_cpu};
+  };
+  if (settings.device) return plan_on(*settings.device);
+  if (const auto reason = why_no_cuda()) return plan_on(Device::cpu(), "there is no GPU to use: " + *reason);
+  try {
+    return plan_on(Device::cuda());
+  } catch (const MissingAstypeError&) {
+    return plan_on(Device::cpu(), "CUDA has no astype for a cast that the call needs");
+  }
+}
+
+std::string summarize(const Resolution& resolution, const std::string& device) {
+  std::string text = "loop " + to_string(resolution.loop) + " on " + device;
+  for (const Cast& cast : resolution.casts) {
+    text += std::string(", casting ") + (cast.is_output ? "output " : "input ") + std::to_string(cast.index) +
+            " from " + std::string(to_string(cast.from)) + " to " + std::string(to_string(cast.to));
+  }
+  return text;
+}
+
+}  // namespace ufkit::cli

@@ -1,0 +1,109 @@
+#include "io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+namespace ufkit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<int> own_descriptor(const fs::path& path) {
+  std::error_code ignored;
+  if (path.parent_path() != fs::canonical("/proc/self/fd", ignored)) return std::nullopt;
+  const std::string digits = path.filename();
+  int descriptor = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), descriptor);
+  return error == std::errc() && *end == '\0' ? std::optional(descriptor) : std::nullopt;
+}
+
+}  // namespace
+
+void throw_from_errno(const std::string& name, std::string_view failure) {
+  std::string cause = std::strerror(errno);
+  cause[0] = static_cast<char>(std::tolower(cause[0]));
+  throw std::runtime_error(name + ": " + std::string(failure) + ": " + cause);
+}
+
+Destination follow_links(const std::string& name) {
+  if (name.empty()) throw std::runtime_error("a file name is empty");
+  // A cycle, like every other fault in the path, is left for whoever opens it to report.
+  constexpr int most_links = 40;
+  fs::path path = fs::absolute(name);
+  for (int links = 0; links < most_links; ++links) {
+    std::error_code error;
+    const fs::path folder = fs::canonical(path.parent_path(), error);
+    if (error) break;
+    path = folder / path.filename();
+    if (const auto descriptor = own_descriptor(path)) return {path, descriptor};
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    path = folder / target;
+  }
+  return {path};
+}
+
+int duplicate_inherited(int descriptor) {
+  // A number that was not passed in may since have gone to a file of ours, and those are all close-on-exec.
+  if (::fcntl(descriptor, F_GETFD) == 0) return ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  errno = EBADF;
+  return -1;
+}
+
+File::File(int descriptor, std::string name, std::string_view failure)
+    : descriptor_(descriptor), name_(std::move(name)) {
+  if (descriptor_ < 0) throw_from_errno(name_, failure);
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File File::open_for_reading(const std::string& name) {
+  // Opening /dev/stdin afresh would go back to the start of a file that it is redirected from.
+  const std::optional<int> own = name == "-" ? STDIN_FILENO : follow_links(name).descriptor;
+  return {own ? duplicate_inherited(*own) : ::open(name.c_str(), O_RDONLY | O_CLOEXEC), name, "cannot read"};
+}
+
+std::optional<std::size_t> File::bytes_left() const {
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return static_cast<std::size_t>(std::max<off_t>(status.st_size - ::lseek(descriptor_, 0, SEEK_CUR), 0));
+}
+
+std::size_t File::read(void* data, std::size_t size) const {
+  std::size_t done = 0;
+  while (done < size) {
+    const ssize_t count = ::read(descriptor_, static_cast<char*>(data) + done, size - done);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw_from_errno(name_, "cannot read");
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return done;
+}
+
+void File::write(const void* data, std::size_t size) const {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t count = ::write(descriptor_, static_cast<const char*>(data) + done, size - done);
+    if (count < 0 && errno != EINTR) throw_from_errno(name_, "cannot write");
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0) throw_from_errno(name_, "cannot write");
+}
+
+}  // namespace ufkit::cli

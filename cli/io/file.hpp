@@ -1,0 +1,55 @@
+// An open file whose errors name it as the user did.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ufkit::cli {
+
+/// Throws "NAME: FAILURE: the cause in errno".
+[[noreturn]] void throw_from_errno(const std::string& name, std::string_view failure);
+
+/// What a path stands for, once symbolic links are followed.
+struct Destination {
+  /// Absolute, and it need not exist.
+  std::filesystem::path path{};
+  /// Set if it is one of this process's own, as /dev/stdout and /dev/fd/3 are.
+  std::optional<int> descriptor{};
+};
+
+Destination follow_links(const std::string& name);
+
+/// As `dup`, but only for a descriptor that the program was started with.
+int duplicate_inherited(int descriptor);
+
+/// Unbuffered, so that reading one array from a pipe leaves the next one there.
+class File {
+ public:
+  /// Adopts what `open` or `dup` returned. If that failed, it throws with `failure` and errno's cause.
+  File(int descriptor, std::string name, std::string_view failure);
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  /// "-" is standard input.
+  static File open_for_reading(const std::string& name);
+
+  int descriptor() const { return descriptor_; }
+
+  /// Known for a regular file only.
+  std::optional<std::size_t> bytes_left() const;
+  /// Returns how many it read, which is less than `size` only at the end of the file.
+  std::size_t read(void* data, std::size_t size) const;
+  void write(const void* data, std::size_t size) const;
+  /// Waits until the data is on disk. A full disk may only show here.
+  void sync() const;
+
+ private:
+  int descriptor_;
+  std::string name_;
+};
+
+}  // namespace ufkit::cli

@@ -1,0 +1,17 @@
+// Laying out lists and tables.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ufkit::cli {
+
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+using Row = std::vector<std::string>;
+
+/// One line for each row, with the cells aligned on the left.
+std::string align_columns(const std::vector<Row>& rows);
+
+}  // namespace ufkit::cli

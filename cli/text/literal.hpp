@@ -1,0 +1,20 @@
+// Numbers and nested lists of them, as written on the command line. The grammar is JSON's, widened to what a
+// ufunc can take and JSON cannot say: NaN, Infinity and complex numbers such as 3+4j.
+#pragma once
+
+#include <string_view>
+
+#include "ufkit/array.hpp"
+
+namespace ufkit::cli {
+
+bool is_number_literal(std::string_view text);
+/// A weak scalar, except that `true` and `false` are bool. Throws ValueError.
+Scalar parse_number_literal(std::string_view text);
+
+/// Whether it starts as a list does.
+bool is_list_literal(std::string_view text);
+/// A host array, with the dtype that numpy.array would choose. Throws ValueError.
+Array parse_list_literal(std::string_view text);
+
+}  // namespace ufkit::cli

@@ -1,0 +1,45 @@
+// A cursor over text, for the small grammars of literals and .npy headers.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
+namespace ufkit::cli {
+
+/// Every step passes over leading white space.
+class Scanner {
+ public:
+  explicit Scanner(std::string_view text) : text_(text) { advance(0); }
+
+  bool at_end() const { return position_ == text_.size(); }
+  bool next_is(char wanted) const { return !at_end() && text_[position_] == wanted; }
+  /// Counts from 1.
+  std::size_t column() const { return position_ + 1; }
+
+  bool accept(char wanted) {
+    if (!next_is(wanted)) return false;
+    advance(1);
+    return true;
+  }
+
+  /// The text up to the first of `stops` or the end, without trailing white space.
+  std::string_view take_until(std::string_view stops) {
+    const std::string_view rest = text_.substr(position_);
+    const std::string_view taken = rest.substr(0, rest.find_first_of(stops));
+    advance(taken.size());
+    return taken.substr(0, taken.find_last_not_of(white_space) + 1);
+  }
+
+ private:
+  static constexpr std::string_view white_space = " \t\r\n";
+
+  void advance(std::size_t count) {
+    position_ = std::min(text_.find_first_not_of(white_space, position_ + count), text_.size());
+  }
+
+  std::string_view text_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace ufkit::cli

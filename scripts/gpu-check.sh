@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Usage: gpu-check.sh BUILD_DIR JOBS [CMAKE_ARGUMENT...]
+# Runs what only a GPU can show. It uses what the host has: no network, and nothing installed.
+set -euo pipefail
+
+build=$1
+jobs=$2
+
+fail() {
+  echo "gpu-check: $1" >&2
+  exit 1
+}
+
+nvidia-smi --list-gpus 2>/dev/null | grep '^GPU' || fail "nvidia-smi finds no GPU on this host"
+scripts/require-packages.sh --no-install product tests
+python3 -c 'import numpy, pytest' || fail "python3 needs NumPy and pytest"
+
+# No preset, since those need Ninja.
+cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON "${@:3}"
+cmake --build "$build" --parallel "$jobs"
+
+export UFKIT_REQUIRE_GPU=1 UFKIT_BUILD_DIR=$build
+"$build/bin/ufkit" devices
+
+# Time on a GPU is scarce, so one failure does not stop the later steps.
+failed=()
+ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --label-exclude emulator ||
+  failed+=(ctest)
+python3 -m pytest || failed+=(pytest)
+
+# The time has no unit: Google Benchmark 1.7 refuses one, and later versions only warn.
+"$build/bin/ufkit_bench" --benchmark_filter=cuda --benchmark_min_time=0.05 || failed+=(benchmarks)
+
+((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
+echo "gpu-check: passed in $SECONDS s"

@@ -1,0 +1,65 @@
+"""Runs clang-tidy once on each of the project's own C and C++ sources."""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+CompileCommand = dict[str, str]
+
+
+def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand]:
+    """The first command for each source under the roots, leaving out CUDA and generated files."""
+    selected: dict[Path, CompileCommand] = {}
+    for command in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(command["directory"], command["file"]).resolve()
+        wanted = any(source.is_relative_to(root) for root in roots) and not source.is_relative_to(build)
+        if wanted and source.suffix in {".c", ".cpp"}:
+            selected.setdefault(source, command)
+    return selected
+
+
+def passes(source: Path, database: Path, build: Path) -> bool:
+    arguments = [
+        "clang-tidy-19",
+        "--quiet",
+        f"-p={database}",
+        "--header-filter=.*",
+        f"--exclude-header-filter=^{re.escape(str(build))}/",
+        # The commands are g++'s, and so are the warnings that count.
+        "--extra-arg=-w",
+        str(source),
+    ]
+    result = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a configured build tree")
+    parser.add_argument("paths", type=Path, nargs="*", default=[Path()], help="files or folders to check")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+
+    build = options.build.resolve()
+    commands = select_commands(build, [path.resolve() for path in options.paths])
+    if not commands:
+        parser.error("the build has no source under those paths")
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
+        database = Path(folder)
+        (database / "compile_commands.json").write_text(json.dumps(list(commands.values())))
+        passed = sum(pool.map(partial(passes, database=database, build=build), commands))
+    print(f"clang-tidy: {passed} of {len(commands)} sources are clean")
+    return 0 if passed == len(commands) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
