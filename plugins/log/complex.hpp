@@ -8,8 +8,8 @@
 #pragma once
 
 #include "coefficients.hpp"
-#include "real.hpp"
 #include "reduction.hpp"
+#include "series.hpp"
 #include "ufkit/sdk.hpp"
 
 namespace logs {
@@ -27,11 +27,10 @@ UFKIT_FN Exact<T> exact_square(T x) {
   return {square, ufkit::math::fma(x, x, -square)};
 }
 
-/// `coarse` must be a multiple of the last place of `fine`, as it is when it is the larger.
 template <class T>
-UFKIT_FN Exact<T> exact_sum(T coarse, T fine) {
-  const T sum = coarse + fine;
-  return {sum, fine - (sum - coarse)};
+UFKIT_FN Exact<T> exact_sum(T larger, T smaller) {
+  const T sum = larger + smaller;
+  return {sum, smaller - (sum - larger)};
 }
 
 /// The power of two that undoes the top three bits of a's exponent. It leaves a normal a at 1 or more, so
@@ -49,16 +48,14 @@ UFKIT_FN Reduced<T> reduce_norm(T a, T b, T scale) {
   using ufkit::math::fma;
   const Exact<T> a2 = exact_square(a);
   const Exact<T> b2 = exact_square(b);
-  const Exact<T> high = exact_sum(a2.rounded, b2.rounded);
-  const Exact<T> low = exact_sum(a2.error, b2.error);
+  const Exact<T> norm = exact_sum(a2.rounded, b2.rounded);
+  const T errors = norm.error + (a2.error + b2.error);
+  // What that sum lost. Taken largest first, the terms cancel without rounding.
+  const T lost = ((norm.error - errors) + a2.error) + b2.error;
 
-  const Bits<T> exponent = (bit_cast<Bits<T>>(high.rounded) - root_half_bits<T>)&~fraction_mask<T>;
+  const Bits<T> exponent = (bit_cast<Bits<T>>(norm.rounded) - root_half_bits<T>)&~fraction_mask<T>;
   const T unit = bit_cast<T>(one_bits<T> - exponent);
-  // Largest first: for as long as the terms cancel, each partial sum is exact.
-  T f = fma(high.rounded, unit, T{-1});
-  f = fma(high.error, unit, f);
-  f = fma(low.rounded, unit, f);
-  f = fma(low.error, unit, f);
+  const T f = fma(lost, unit, fma(errors, unit, fma(norm.rounded, unit, T{-1})));
   return {fma(T{2}, exponent_field(one_bits<T> - bit_cast<Bits<T>>(scale)), exponent_field(exponent)), f};
 }
 
@@ -74,30 +71,29 @@ UFKIT_FN T scaled_angle(T eighths, T t) {
 template <Base base, class T>
 UFKIT_FN ufkit::complex<T> complex_log(ufkit::complex<T> z) {
   namespace math = ufkit::math;
-  using Signed = typename ufkit::FloatFormat<T>::Signed;
   const T infinity = math::infinity<T>();
 
-  // As integers NaNs are the largest, so `larger` is NaN if either part is.
   const T x = math::abs(z.re);
   const T y = math::abs(z.im);
-  const bool steep = ufkit::bit_cast<Signed>(y) > ufkit::bit_cast<Signed>(x);
+  const bool steep = y > x;
   const T larger = steep ? y : x;
   const T scale = balancing_scale(larger);
   const T a = larger * scale;
   const T b = (steep ? x : y) * scale;
+  const T norm = a * a + b * b;  // NaN if either part is
 
-  T re = T{0.5} * log_reduced<base>(reduce_norm(a, b, scale));
-  re = a == 0 ? -infinity : re;
+  T re = T{0.5} * quick_log<base>(reduce_norm(a, b, scale));
+  re = norm == 0 ? -infinity : re;
   re = a == infinity || b == infinity ? infinity : re;
 
   // Multiplying by 1 - i turns (a, b) into (a + b, b - a), and the difference is exact where it is used.
-  const bool turned = b + b > a || b == infinity;
-  const T slope = (turned ? b - a : b) / (turned ? a + b : a);
-  const T t = a == 0 || a == infinity ? 0 : slope;
-  // With w the angle of (a, b), |arg z| is |w + n pi / 4|. From the positive real axis, n is 0, -2, 2, -4.
+  const T turned = b + b > a || b == infinity ? T{1} : T{0};
+  const T slope = math::fma(-turned, a, b) / math::fma(turned, b, a);
+  const T t = norm == 0 || norm == infinity ? T{0} : slope;
+  // |arg z| is |arg(a, b) + n pi / 4|. Going round from the positive real axis, n is 0, -2, 2 and -4.
   const T side = math::copysign(T{2}, z.re);
   const T n = steep ? -side : side - 2;
-  return {re, math::copysign(scaled_angle<base>(turned ? n + 1 : n, t), z.im)};
+  return {re, math::copysign(scaled_angle<base>(n + turned, t), z.im)};
 }
 
 }  // namespace logs

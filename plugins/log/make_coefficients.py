@@ -1,7 +1,7 @@
 """Prints coefficients.hpp: `python make_coefficients.py > coefficients.hpp`.
 
 Each polynomial is a minimax fit of relative error, found by the Remez exchange on a fixed grid. The
-coefficients that matter most are rounded one at a time, and the rest refitted to absorb that rounding.
+coefficients whose rounding matters are rounded one at a time, and the rest refitted to absorb it.
 """
 
 import textwrap
@@ -17,7 +17,7 @@ Real: TypeAlias = Any  # mpmath has no type annotations
 mp.prec = 160
 GRID_POINTS = 200
 # The rounding of any higher power is far below the error of the fit.
-ROUNDED_IN_TURN = 4
+ROUNDED_IN_TURN = 3
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,16 @@ class Format:
 
     name: str
     precision: int
+    # What fits in the first 32 bits. A GPU instruction holds such a constant; any other takes two to load.
+    short_precision: int
     suffix: str
 
     def round(self, value: Real) -> Real:
         with mp.workprec(self.precision):
+            return +value
+
+    def shorten(self, value: Real) -> Real:
+        with mp.workprec(self.short_precision):
             return +value
 
     def literal(self, value: Real) -> str:
@@ -37,8 +43,8 @@ class Format:
         return f"{significand.rstrip('0').rstrip('.')}p{int(exponent)}{self.suffix}"
 
 
-FLOAT = Format("float", 24, "F")
-DOUBLE = Format("double", 53, "")
+FLOAT = Format("float", 24, 24, "F")
+DOUBLE = Format("double", 53, 21, "")
 
 
 @dataclass(frozen=True)
@@ -94,18 +100,32 @@ def remez(xs: Sequence[Real], ys: Sequence[Real], weights: Sequence[Real], terms
     raise ArithmeticError("the Remez exchange did not converge")
 
 
-def fit(curve: Curve, scale: Real, degree: int, fmt: Format, given: list[Real]) -> tuple[list[Real], Real]:
-    """A polynomial for scale * curve that starts with the given coefficients, and its relative error."""
+def fit(curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 0) -> tuple[list[Real], Real]:
+    """A polynomial for scale * curve, and its relative error.
+
+    The constant term is the scale, unrounded. The highest `short_terms` coefficients are short.
+    """
     xs = curve.grid()
     ys = [scale * curve.function(x) for x in xs]
-    fixed = list(given)
-    while len(fixed) <= degree:
-        power = len(fixed)
-        remainders = [(y - evaluate(fixed, x)) / x**power for x, y in zip(xs, ys, strict=True)]
-        weights = [abs(x**power / y) for x, y in zip(xs, ys, strict=True)]
-        rest = remez(xs, remainders, weights, degree + 1 - power)
-        fixed += map(fmt.round, rest[:1] if power < ROUNDED_IN_TURN else rest)
-    return fixed, max(abs(evaluate(fixed, x) / y - 1) for x, y in zip(xs, ys, strict=True))
+    fixed = {0: scale}
+
+    def remainders() -> list[Real]:
+        return [y - sum(c * x**power for power, c in fixed.items()) for x, y in zip(xs, ys, strict=True)]
+
+    def refit() -> dict[int, Real]:
+        free = [power for power in range(degree + 1) if power not in fixed]
+        factors = [x ** free[0] for x in xs]
+        targets = [remainder / factor for remainder, factor in zip(remainders(), factors, strict=True)]
+        weights = [abs(factor / y) for factor, y in zip(factors, ys, strict=True)]
+        return dict(zip(free, remez(xs, targets, weights, len(free)), strict=True))
+
+    for power in range(degree, degree - short_terms, -1):
+        fixed[power] = fmt.shorten(refit()[power])
+    for power in range(1, ROUNDED_IN_TURN):
+        fixed[power] = fmt.round(refit()[power])
+    fixed |= {power: fmt.round(c) for power, c in refit().items()}
+    error = max(abs(remainder / y) for remainder, y in zip(remainders(), ys, strict=True))
+    return [fixed[power] for power in range(degree + 1)], error
 
 
 def declare_function(name: str, coefficients: Sequence[Real], error: Real, fmt: Format) -> list[str]:
@@ -119,10 +139,12 @@ def declare_function(name: str, coefficients: Sequence[Real], error: Real, fmt: 
     ]
 
 
-def declare_excess(name: str, curve: Curve, scale: Real, degree: int, fmt: Format) -> list[str]:
-    """What scale * curve has beyond the rounded scale. The constant term is the scale's rounding error."""
-    coefficients, error = fit(curve, scale, degree, fmt, [scale])
-    return declare_function(name, [scale - fmt.round(scale), *coefficients[1:]], error, fmt)
+def declare_excess(
+    name: str, curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 0
+) -> list[str]:
+    """What scale * curve has beyond the shortened scale."""
+    coefficients, error = fit(curve, scale, degree, fmt, short_terms)
+    return declare_function(name, [scale - fmt.shorten(scale), *coefficients[1:]], error, fmt)
 
 
 def declare_constant(name: str, value: Real, fmt: Format) -> str:
@@ -130,30 +152,33 @@ def declare_constant(name: str, value: Real, fmt: Format) -> str:
 
 
 def declare_pair(name: str, value: Real, fmt: Format) -> list[str]:
-    return [
-        declare_constant(name, value, fmt),
-        declare_constant(f"{name}_low", value - fmt.round(value), fmt),
-    ]
+    low = fmt.shorten(value - fmt.round(value))
+    return [declare_constant(name, value, fmt), declare_constant(f"{name}_low", low, fmt)]
 
 
-def full_members(base: Real, fmt: Format) -> list[str]:
-    scale = 1 / mp.log(base)
-    if fmt is FLOAT:
-        log_series = declare_excess("log_excess", LOG, scale, 9, fmt)
-    else:
-        log_series = declare_excess("atanh_excess", ATANH, 2 * scale, 7, fmt)
+def declare_constants(scale: Real, fmt: Format) -> list[str]:
     return [
-        declare_constant("scale", scale, fmt),
-        *declare_pair("log_of_two", mp.log(2) / mp.log(base), fmt),
+        declare_constant("scale", fmt.shorten(scale), fmt),
+        *declare_pair("log_of_two", scale * mp.log(2), fmt),
         *declare_pair("eighth_turn", scale * mp.pi / 4, fmt),
-        *log_series,
-        *declare_excess("atan_excess", ATAN, scale, 5 if fmt is FLOAT else 12, fmt),
     ]
 
 
-def half_members(base: Real, degree: int) -> list[str]:
-    coefficients, error = fit(LOG, 1 / mp.log(base), degree, FLOAT, [])
-    return declare_function("log_ratio", coefficients, error, FLOAT)
+def members_by_type(scale: Real) -> dict[str, list[str]]:
+    return {
+        "ufkit::half": declare_function("log_ratio", *fit(LOG, scale, 5, FLOAT), FLOAT),
+        "ufkit::bfloat16": declare_function("log_ratio", *fit(LOG, scale, 4, FLOAT), FLOAT),
+        "float": [
+            *declare_constants(scale, FLOAT),
+            *declare_excess("log_excess", LOG, scale, 9, FLOAT),
+            *declare_excess("atan_excess", ATAN, scale, 5, FLOAT),
+        ],
+        "double": [
+            *declare_constants(scale, DOUBLE),
+            *declare_excess("atanh_excess", ATANH, 2 * scale, 7, DOUBLE, short_terms=2),
+            *declare_excess("atan_excess", ATAN, scale, 12, DOUBLE, short_terms=4),
+        ],
+    }
 
 
 PREAMBLE = """\
@@ -168,7 +193,7 @@ enum class Base : ufkit::uint8_t { e, two, ten };
 
 /// With K = 1 / ln(base), and each NAME_low the rounding error of NAME:
 ///
-///   scale = K        log_of_two = K ln 2        eighth_turn = K pi / 4
+///   scale ~ K        log_of_two = K ln 2        eighth_turn = K pi / 4
 ///   K ln(1 + f)  = f (scale + log_excess(f))          sqrt(1/2) <= 1 + f <= sqrt(2); float
 ///   K ln(1 + f)  = f log_ratio(f)                     the same range; half and bfloat16
 ///   2 K atanh(s) = s (2 scale + atanh_excess(s^2))    s = f / (2 + f); double
@@ -177,11 +202,9 @@ template <Base base, class T>
 struct Coefficients;
 
 // clang-format off
-// NOLINTBEGIN(modernize-use-std-numbers)
 """
 
 POSTAMBLE = """\
-// NOLINTEND(modernize-use-std-numbers)
 // clang-format on
 
 }  // namespace logs"""
@@ -190,13 +213,7 @@ POSTAMBLE = """\
 def main() -> None:
     print(PREAMBLE)
     for name, base in {"e": mp.e, "two": 2, "ten": 10}.items():
-        members_by_type = {
-            "ufkit::half": half_members(base, 5),
-            "ufkit::bfloat16": half_members(base, 4),
-            "float": full_members(base, FLOAT),
-            "double": full_members(base, DOUBLE),
-        }
-        for cpp_type, members in members_by_type.items():
+        for cpp_type, members in members_by_type(1 / mp.log(base)).items():
             print(
                 "template <>", f"struct Coefficients<Base::{name}, {cpp_type}> {{", *members, "};\n", sep="\n"
             )
