@@ -38,7 +38,8 @@ UFKIT_FN Exact<T> exact_sum(T larger, T smaller) {
 template <class T>
 UFKIT_FN T balancing_scale(T a) {
   constexpr Bits<T> top_of_exponent = Bits<T>{7} << (8 * sizeof(T) - 4);
-  return ufkit::bit_cast<T>((2 * one_bits<T>)^(ufkit::bit_cast<Bits<T>>(a) & top_of_exponent));
+  const Bits<T> top = ufkit::bit_cast<Bits<T>>(a) & top_of_exponent;
+  return ufkit::bit_cast<T>(top ^ (2 * one_bits<T>));
 }
 
 /// (a^2 + b^2) / scale^2, for a >= b.
@@ -53,8 +54,9 @@ UFKIT_FN Reduced<T> reduce_norm(T a, T b, T scale) {
   // What that sum lost. Taken largest first, the terms cancel without rounding.
   const T lost = ((norm.error - errors) + a2.error) + b2.error;
 
-  const Bits<T> exponent = (bit_cast<Bits<T>>(norm.rounded) - root_half_bits<T>)&~fraction_mask<T>;
-  const T unit = bit_cast<T>(one_bits<T> - exponent);
+  const Bits<T> offset = bit_cast<Bits<T>>(norm.rounded) - root_half_bits<T>;
+  const Bits<T> exponent = offset & ~fraction_mask<T>;
+  const T unit = bit_cast<T>(one_bits<T> - exponent);  // 2^-k
   const T f = fma(lost, unit, fma(errors, unit, fma(norm.rounded, unit, T{-1})));
   return {fma(T{2}, exponent_field(one_bits<T> - bit_cast<Bits<T>>(scale)), exponent_field(exponent)), f};
 }

@@ -95,7 +95,7 @@ def remez(xs: Sequence[Real], ys: Sequence[Real], weights: Sequence[Real], terms
         *coefficients, level = mp.lu_solve(rows, [ys[i] for i in reference])
         errors = [w * (evaluate(coefficients, x) - y) for x, y, w in zip(xs, ys, weights, strict=True)]
         if max(map(abs, errors)) < 1.001 * abs(level):
-            return coefficients
+            return list(coefficients)
         reference = alternating_extrema(errors, level, terms + 1)
     raise ArithmeticError("the Remez exchange did not converge")
 

@@ -1,0 +1,74 @@
+// Every target gives the bits of the plugin's source called on one value at a time, NaN payloads aside.
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "log/expectations.hpp"
+#include "log/log.hpp"
+#include "log/samples.hpp"
+#include "support/targets.hpp"
+
+namespace ufkit::test {
+namespace {
+
+template <class Kernel, class T>
+void expect_bits_of(const Logarithm& function, const Queue& queue, const std::vector<T>& inputs) {
+  std::vector<Case<T>> cases;
+  cases.reserve(inputs.size());
+  for (const T& x : inputs) cases.push_back({x, Kernel{}(x)});
+  expect_results(function, queue, cases);
+}
+
+template <class T>
+void expect_scalar_bits(const Queue& queue, const std::vector<T>& inputs) {
+  expect_bits_of<logs::Log>(base_e, queue, inputs);
+  expect_bits_of<logs::Log2>(base_two, queue, inputs);
+  expect_bits_of<logs::Log10>(base_ten, queue, inputs);
+}
+
+constexpr int pattern_count = 20000;
+
+UFKIT_SUITE_ON_TARGETS(LogSameBits);
+
+TEST_P(LogSameBits, EveryValueOf16Bits) {
+  expect_scalar_bits(queue(), every_value<half>());
+  expect_scalar_bits(queue(), every_value<bfloat16>());
+}
+
+TEST_P(LogSameBits, RealSamples) {
+  for_part_types([&]<class T>(T) {
+    std::vector<T> inputs = real_samples<T>();
+    Sampler<T> random;
+    for (int i = 0; i < pattern_count; ++i) inputs.push_back(random.pattern());
+    expect_scalar_bits(queue(), inputs);
+  });
+}
+
+TEST_P(LogSameBits, ComplexSamples) {
+  for_part_types([&]<class T>(T) {
+    std::vector<complex<T>> inputs = complex_samples<T>();
+    Sampler<T> random;
+    for (int i = 0; i < pattern_count; ++i) inputs.push_back({random.pattern(), random.pattern()});
+    expect_scalar_bits(queue(), inputs);
+  });
+}
+
+TEST_P(LogSameBits, VectorBodyAndTailAgree) {
+  for (const int count : {1, 7, 8, 9, 33, 63, 64, 65}) {
+    SCOPED_TRACE(count);
+    for_real_types([&]<class T>(T) { expect_scalar_bits(queue(), std::vector(count, convert<T>(3))); });
+    for_part_types([&]<class T>(T) { expect_scalar_bits(queue(), std::vector(count, complex<T>{3, 4})); });
+  }
+}
+
+TEST(LogTable, PromisesTheSameBitsForEveryTestedLoop) {
+  for (const Logarithm& function : logarithms) {
+    const Ufunc declared = ufunc(function.name);
+    EXPECT_TRUE(declared.reproducible());
+    EXPECT_EQ(declared.types(), (std::vector<std::string>{"e->e", "E->E", "f->f", "d->d", "F->F", "D->D"}));
+  }
+}
+
+}  // namespace
+}  // namespace ufkit::test
