@@ -33,8 +33,8 @@ UFKIT_FN float exponent_field(ufkit::uint32_t word) {
 /// and planted in the last bits of 2^52.
 UFKIT_FN double exponent_field(ufkit::uint64_t word) {
   constexpr double planted_zero = 0x1p52 + 2048;
-  const ufkit::uint64_t planted =
-      (word >> fraction_bits<double>)^ufkit::bit_cast<ufkit::uint64_t>(planted_zero);
+  const ufkit::uint64_t field = word >> fraction_bits<double>;
+  const ufkit::uint64_t planted = field ^ ufkit::bit_cast<ufkit::uint64_t>(planted_zero);
   return ufkit::bit_cast<double>(planted) - planted_zero;
 }
 
