@@ -7,10 +7,6 @@
 
 namespace ufkit {
 
-namespace detail {
-class Stream;
-}
-
 /// Work on a CUDA queue runs in order, and calls return without waiting for it. Work on the CPU is done when
 /// the call returns. Copies of a queue are the same queue.
 class Queue {
@@ -30,22 +26,20 @@ class Queue {
 
   Device device() const { return device_; }
   /// The cudaStream_t, or null on the CPU.
-  void* stream() const;
+  void* stream() const { return stream_.get(); }
 
   /// Waits for everything queued so far. Throws DeviceError if any of it failed.
   void synchronize() const;
   /// Makes later work here start after what `other` holds now. Only the CPU's queue blocks to do so.
   void wait_for(const Queue& other) const;
 
-  friend bool operator==(const Queue& a, const Queue& b) {
-    return a.device_ == b.device_ && (a.stream_ == b.stream_ || a.stream() == b.stream());
-  }
+  bool operator==(const Queue&) const = default;
 
  private:
-  Queue(Device device, std::shared_ptr<const detail::Stream> stream);
+  Queue(Device device, std::shared_ptr<void> stream);
 
   Device device_;
-  std::shared_ptr<const detail::Stream> stream_;
+  std::shared_ptr<void> stream_;
 };
 
 }  // namespace ufkit

@@ -86,7 +86,7 @@ typedef struct ufkit_plan {
 
 /* ufkit_entry_points.flags: what a loop does itself. The host does the rest, through temporaries. */
 #define UFKIT_TAKES_STRIDES 1U /* any ndim and strides. On the CPU the loop then does its own threading */
-#define UFKIT_TAKES_MASK 2U
+#define UFKIT_TAKES_MASK 2U    /* these two count only together with UFKIT_TAKES_STRIDES */
 #define UFKIT_TAKES_CONSTANTS 4U
 
 /* A loop's code for one kind of device. Entry points may be called from several threads at once. */

@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(ufkit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(UFKIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(UFKIT_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(UFKIT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(sdk/cmake/UfkitCuda.cmake)
+include(sdk/cmake/UfkitPlugin.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(typetables)
+add_subdirectory(sdk)
+add_subdirectory(registry)
+add_subdirectory(core)
+add_subdirectory(plugins)
+add_subdirectory(cli)
+
+if(UFKIT_BUILD_TESTS)
+  enable_testing()
+  #add_subdirectory(tests)
+endif()
+if(UFKIT_BUILD_BENCH)
+  #add_subdirectory(bench)
+endif()

@@ -1,0 +1,40 @@
+# Dependencies, and the settings that all of ufkit's own targets share.
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+# Only Boost's headers are used, and CMake 4 has no module to find those alone.
+find_path(UFKIT_BOOST_INCLUDE_DIR boost/dll/shared_library.hpp HINTS ENV BOOST_ROOT PATH_SUFFIXES include REQUIRED)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out as an installation is, so both find the shipped plugins beside the library.
+set(UFKIT_SHIPPED_PLUGINS ufkit/plugins)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+file(RELATIVE_PATH _ufkit_bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/${_ufkit_bin_to_lib}")
+
+add_library(ufkit_warnings INTERFACE)
+target_compile_options(ufkit_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;$<$<BOOL:${UFKIT_WERROR}>:-Werror>>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${UFKIT_WERROR}>>:-Werror=all-warnings>")
+
+# What a user of the library sees.
+add_library(ufkit_headers INTERFACE)
+target_compile_features(ufkit_headers INTERFACE cxx_std_20)
+foreach(part typetables registry core sdk)
+  target_include_directories(ufkit_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${part}/include>")
+endforeach()
+
+# What the library's own sources see: private headers are included by their path from the root.
+add_library(ufkit_internal INTERFACE)
+target_include_directories(ufkit_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(ufkit_internal SYSTEM INTERFACE "${UFKIT_BOOST_INCLUDE_DIR}")
+target_link_libraries(ufkit_internal INTERFACE ufkit_headers ufkit_warnings)
+target_compile_options(ufkit_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+
+# Every generated source, which clang-tidy needs before it can read the files that include them.
+add_custom_target(ufkit_generated)

@@ -1,0 +1,33 @@
+# Everything but the CUDA runtime, which the tests replace with an emulator.
+add_library(ufkit_core OBJECT
+  src/array/array.cpp src/array/copying.cpp src/array/creation.cpp src/array/indexing.cpp src/array/layout.cpp
+  src/array/memory.cpp src/array/reshaping.cpp src/array/transfer.cpp
+  src/cpu/blocked.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
+  src/dispatch/broadcast.cpp src/dispatch/dispatch.cpp src/dispatch/host.cpp src/dispatch/launch.cpp
+  src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp src/dispatch/staging.cpp
+  src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)
+target_link_libraries(ufkit_core PUBLIC ufkit_internal Threads::Threads)
+target_compile_definitions(ufkit_core PRIVATE UFKIT_VERSION="${PROJECT_VERSION}")
+
+# These are made of the SDK's loops, so they are compiled as a plugin's are.
+add_library(ufkit_casts OBJECT src/cpu/casts.cpp)
+target_link_libraries(ufkit_casts PRIVATE ufkit_internal)
+_ufkit_compile_kernels(ufkit_casts)
+
+add_library(ufkit SHARED)
+add_library(ufkit::ufkit ALIAS ufkit)
+target_link_libraries(ufkit PRIVATE ufkit_typetables ufkit_registry ufkit_core ufkit_casts PUBLIC ufkit_headers)
+if(UFKIT_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(ufkit PRIVATE src/cuda/runtime.cpp src/cuda/astype.cu)
+  target_link_libraries(ufkit PRIVATE CUDA::cudart_static)
+  _ufkit_compile_kernels(ufkit)
+else()
+  target_sources(ufkit PRIVATE src/cuda/absent.cpp)
+endif()
+# Our copy of the CUDA runtime stays ours, and calls within the library skip the PLT.
+target_link_options(ufkit PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(ufkit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+install(TARGETS ufkit)
+install(DIRECTORY include/ TYPE INCLUDE)

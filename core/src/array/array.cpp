@@ -1,0 +1,48 @@
+#include "ufkit/array.hpp"
+
+#include "core/src/array/layout.hpp"
+#include "core/src/array/state.hpp"
+
+namespace ufkit {
+
+using detail::state_of;
+
+const detail::ArrayState& detail::ArrayAccess::default_state() {
+  static const auto* const state = new ArrayState{.shape = {0}, .strides = {sizeof(double)}};
+  return *state;
+}
+
+Array detail::restride(const Array& array, Shape shape, Strides strides, std::int64_t offset) {
+  const ArrayState& base = state_of(array);
+  // An empty view's offset may lie outside the memory, or its data be null.
+  char* data = element_count(shape) == 0 ? base.data : base.data + offset;
+  return ArrayAccess::make({data, base.dtype, std::move(shape), std::move(strides), base.queue, base.memory,
+                            base.is_writable, base.owner});
+}
+
+DType Array::dtype() const { return state_of(*this).dtype; }
+const Shape& Array::shape() const { return state_of(*this).shape; }
+const Strides& Array::strides() const { return state_of(*this).strides; }
+std::int64_t Array::ndim() const { return std::ssize(shape()); }
+std::int64_t Array::size() const { return detail::element_count(shape()); }
+std::int64_t Array::nbytes() const { return size() * item_size(dtype()); }
+void* Array::data() const { return state_of(*this).data; }
+const Queue& Array::queue() const { return state_of(*this).queue; }
+Device Array::device() const { return queue().device(); }
+MemoryKind Array::memory() const { return state_of(*this).memory; }
+bool Array::is_writable() const { return state_of(*this).is_writable; }
+
+bool Array::is_contiguous(Order order) const {
+  const detail::View view = detail::view_of(*this);
+  return (order != Order::F && detail::is_contiguous(view, Order::C)) ||
+         (order != Order::C && detail::is_contiguous(view, Order::F));
+}
+
+std::string to_string(const Shape& shape) {
+  std::string text = "(";
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    text.append(axis == 0 ? "" : ", ").append(std::to_string(shape[axis]));
+  return text + (shape.size() == 1 ? ",)" : ")");
+}
+
+}  // namespace ufkit

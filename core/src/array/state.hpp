@@ -1,0 +1,44 @@
+// What an Array handle points to.
+#pragma once
+
+#include <memory>
+
+#include "core/src/array/view.hpp"
+#include "ufkit/array.hpp"
+
+namespace ufkit::detail {
+
+struct ArrayState {
+  char* data = nullptr;
+  DType dtype = DType::float64;
+  Shape shape{};
+  Strides strides{};
+  Queue queue{};
+  MemoryKind memory = MemoryKind::host;
+  bool is_writable = true;
+  std::shared_ptr<const void> owner{};
+
+  View view() const { return {data, dtype, shape, strides}; }
+};
+
+struct ArrayAccess {
+  static const ArrayState& state(const Array& array) {
+    return array.state_ ? *array.state_ : default_state();
+  }
+
+  static Array make(ArrayState state) {
+    Array array;
+    array.state_ = std::make_shared<const ArrayState>(std::move(state));
+    return array;
+  }
+
+  static const ArrayState& default_state();
+};
+
+inline const ArrayState& state_of(const Array& array) { return ArrayAccess::state(array); }
+inline View view_of(const Array& array) { return state_of(array).view(); }
+
+/// Another view of the same memory, `offset` bytes on.
+Array restride(const Array& array, Shape shape, Strides strides, std::int64_t offset = 0);
+
+}  // namespace ufkit::detail

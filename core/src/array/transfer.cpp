@@ -1,0 +1,89 @@
+#include "core/src/array/transfer.hpp"
+
+#include "core/src/array/layout.hpp"
+#include "core/src/array/memory.hpp"
+#include "core/src/array/state.hpp"
+#include "core/src/cuda/runtime.hpp"
+#include "core/src/dispatch/queue_join.hpp"
+
+namespace ufkit {
+namespace detail {
+namespace {
+
+bool has_same_layout(const View& a, const View& b) {
+  for (std::size_t axis = 0; axis < a.shape.size(); ++axis) {
+    if (a.shape[axis] != 1 && a.strides[axis] != b.strides[axis]) return false;
+  }
+  return true;
+}
+
+/// In the default memory of that queue, with the model's order of axes.
+Array dense_like(const Array& model, const Queue& queue) {
+  const View view = view_of(model);
+  return new_array(view.shape, view.dtype, queue, default_memory(queue), Order::K, {&view, 1});
+}
+
+/// Hands memory back to the queue that will free it only after the work of the queue that it was lent to.
+struct Loan {
+  std::shared_ptr<const void> owner;
+  QueueJoin join;
+
+  Loan(const Array& lender, const Queue& borrower) : owner(state_of(lender).owner), join(borrower) {
+    join.add(lender.queue());
+  }
+};
+
+}  // namespace
+
+void transfer(const Array& to, const Array& from) {
+  if (from.size() == 0) return;
+  // Only whole ranges of bytes cross. Strides are undone on either side, by that side's device.
+  const bool is_direct =
+      is_dense(view_of(to)) && (has_same_layout(view_of(to), view_of(from)) || !is_dense(view_of(from)));
+  const Array landing = is_direct ? to : dense_like(from, to.queue());
+  Array source = from;
+  if (!has_same_layout(view_of(landing), view_of(from))) {
+    source = dense_like(landing, from.queue());
+    source.assign(from);
+  }
+  {
+    const Queue& queue = to.device().is_cpu() ? from.queue() : to.queue();
+    QueueJoin join(queue);
+    if (!from.device().is_cpu()) join.add(from.queue());
+    cuda::runtime().copy_bytes(landing, source, queue);
+    if (to.device().is_cpu() || from.device().is_cpu()) queue.synchronize();
+  }
+  if (!is_direct) to.assign(landing);
+}
+
+Array import_unbroadcast(const Array& array, const Queue& queue) {
+  return restride(array, unbroadcast_shape(view_of(array)), array.strides()).to_device(queue);
+}
+
+}  // namespace detail
+
+Array Array::to_device(const Queue& queue) const {
+  if (queue == this->queue()) return *this;
+  if (queue.device() != device()) {
+    Array moved = detail::dense_like(*this, queue);
+    detail::transfer(moved, *this);
+    return moved;
+  }
+  detail::ArrayState state = detail::state_of(*this);
+  state.queue = queue;
+  state.owner = std::make_shared<const detail::Loan>(*this, queue);
+  return detail::ArrayAccess::make(std::move(state));
+}
+
+Array Array::to_device(Device device) const {
+  return device == this->device() ? *this : to_device(Queue::of(device));
+}
+
+Array Array::host_copy(DType dtype) const {
+  const Array host = to_device(Queue::cpu());
+  const bool is_ready =
+      !device().is_cpu() && host.dtype() == dtype && dtype != DType::bool_ && host.is_contiguous();
+  return is_ready ? host : host.astype(dtype, {.order = Order::C});
+}
+
+}  // namespace ufkit

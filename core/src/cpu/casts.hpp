@@ -1,0 +1,13 @@
+// `astype` on the CPU.
+#pragma once
+
+#include <cstdint>
+
+#include "ufkit/dtype.hpp"
+
+namespace ufkit::detail::cpu {
+
+/// Converts contiguous, aligned elements. The two ranges are the same elements or do not overlap.
+void cast(DType from, const void* source, DType to, void* target, std::int64_t count);
+
+}  // namespace ufkit::detail::cpu

@@ -1,0 +1,104 @@
+#include "core/src/cpu/gather.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace ufkit::detail::cpu {
+namespace {
+
+/// Passes the size as a constant, so that each memcpy becomes one move.
+template <class Visit>
+void with_item_size(std::int64_t item_size, Visit visit) {
+  switch (item_size) {
+    case 1: return visit(std::integral_constant<std::int64_t, 1>{});
+    case 2: return visit(std::integral_constant<std::int64_t, 2>{});
+    case 4: return visit(std::integral_constant<std::int64_t, 4>{});
+    case 8: return visit(std::integral_constant<std::int64_t, 8>{});
+    case 16: return visit(std::integral_constant<std::int64_t, 16>{});
+    default: return visit(std::integral_constant<std::int64_t, 32>{});
+  }
+}
+
+template <std::int64_t Size>
+void copy_line(const char* from, std::int64_t from_stride, char* to, std::int64_t to_stride,
+               std::int64_t count) {
+  if (to_stride == Size && from_stride == Size) {
+    std::memcpy(to, from, count * Size);
+  } else if (to_stride == Size && from_stride == 0) {
+    std::array<char, Size> value{};
+    std::memcpy(value.data(), from, Size);
+    for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * Size, value.data(), Size);
+  } else {
+#pragma GCC unroll 4
+    for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, Size);
+  }
+}
+
+void copy_patch(Patch from, Patch to, Extent extent, bool by_columns, std::int64_t item_size) {
+  if (by_columns) {
+    std::swap(from.row_stride, from.column_stride);
+    std::swap(to.row_stride, to.column_stride);
+    std::swap(extent.rows, extent.columns);
+  }
+  with_item_size(item_size, [&](auto size) {
+    for (std::int64_t row = 0; row < extent.rows; ++row) {
+      copy_line<size>(from.data + row * from.row_stride, from.column_stride, to.data + row * to.row_stride,
+                      to.column_stride, extent.columns);
+    }
+  });
+}
+
+/// The buffer is in cache, so the strided side chooses the direction, unless that makes the lines tiny.
+bool is_better_by_columns(const Patch& strided, Extent extent) {
+  constexpr std::int64_t short_line = 8;
+  if (extent.rows < short_line || extent.columns < short_line) return extent.rows > extent.columns;
+  return strided.row_stride != 0 && std::abs(strided.row_stride) < std::abs(strided.column_stride);
+}
+
+char* address(const Patch& patch, Cell cell) {
+  return patch.data + cell.row * patch.row_stride + cell.column * patch.column_stride;
+}
+
+}  // namespace
+
+void gather(const Patch& from, char* buffer, Extent extent, std::int64_t item_size) {
+  copy_patch(from, {buffer, extent.columns * item_size, item_size}, extent,
+             is_better_by_columns(from, extent), item_size);
+}
+
+void scatter(char* buffer, const Patch& to, Extent extent, std::int64_t item_size) {
+  copy_patch({buffer, extent.columns * item_size, item_size}, to, extent, is_better_by_columns(to, extent),
+             item_size);
+}
+
+void gather(const Patch& from, char* buffer, std::span<const Cell> cells, std::int64_t item_size) {
+  with_item_size(item_size, [=](auto size) {
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      std::memcpy(buffer + i * size, address(from, cells[i]), size);
+  });
+}
+
+void scatter(const char* buffer, const Patch& to, std::span<const Cell> cells, std::int64_t item_size) {
+  with_item_size(item_size, [=](auto size) {
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      std::memcpy(address(to, cells[i]), buffer + i * size, size);
+  });
+}
+
+std::span<const Cell> select_cells(const Patch& mask, Extent extent, Cell* room) {
+  std::size_t count = 0;
+  for (std::int64_t row = 0; row < extent.rows; ++row) {
+    for (std::int64_t column = 0; column < extent.columns; ++column) {
+      // Written either way, since a branch on a random mask would mispredict.
+      const Cell cell{static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(column)};
+      room[count] = cell;
+      count += *address(mask, cell) != 0 ? 1 : 0;
+    }
+  }
+  return {room, count};
+}
+
+}  // namespace ufkit::detail::cpu

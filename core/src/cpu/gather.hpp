@@ -1,0 +1,37 @@
+// Moving elements between strided memory of any alignment and contiguous buffers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace ufkit::detail::cpu {
+
+/// A rectangle's corner, and its strides in bytes.
+struct Patch {
+  char* data;
+  std::int64_t row_stride;
+  std::int64_t column_stride;
+};
+
+struct Extent {
+  std::int64_t rows;
+  std::int64_t columns;
+
+  bool operator==(const Extent&) const = default;
+};
+
+struct Cell {
+  std::uint16_t row;
+  std::uint16_t column;
+};
+
+void gather(const Patch& from, char* buffer, Extent extent, std::int64_t item_size);
+void scatter(char* buffer, const Patch& to, Extent extent, std::int64_t item_size);
+
+void gather(const Patch& from, char* buffer, std::span<const Cell> cells, std::int64_t item_size);
+void scatter(const char* buffer, const Patch& to, std::span<const Cell> cells, std::int64_t item_size);
+
+/// Lists where a mask is true. `room` must hold the whole extent.
+std::span<const Cell> select_cells(const Patch& mask, Extent extent, Cell* room);
+
+}  // namespace ufkit::detail::cpu

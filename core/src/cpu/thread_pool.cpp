@@ -1,0 +1,181 @@
+// The caller publishes a job, opens a gate and starts on the tasks. Workers that wake in time pass the gate
+// and take tasks too. The caller then shuts the gate and waits only for those inside, never for a sleeper.
+#include "core/src/cpu/thread_pool.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <chrono>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+#include <thread>
+#include <utility>
+
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit::detail::cpu {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::microseconds;
+
+/// A worker stays awake this long after a job, since calls come in bursts and waking it is a system call.
+constexpr microseconds linger{50};
+/// Work projected to take less than this stays on the caller's thread.
+constexpr microseconds worth_sharing{20};
+constexpr microseconds shortest_task{4};
+/// Several for each thread, so that a late or slow one holds nobody up.
+constexpr std::int64_t tasks_per_thread = 8;
+
+void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#else
+  asm volatile("yield");
+#endif
+}
+
+/// Whether `ready` came true before `linger` had passed.
+template <class Ready>
+bool spin_until(Ready ready) {
+  for (const auto deadline = Clock::now() + linger; !ready(); relax()) {
+    if (Clock::now() > deadline) return false;
+  }
+  return true;
+}
+
+struct Job {
+  std::int64_t count;
+  FunctionRef<void(std::int64_t)> task;
+  std::atomic<std::int64_t> next{0};
+  std::atomic<bool> failed{false};
+  std::exception_ptr failure{};
+
+  void take_tasks() noexcept {
+    try {
+      for (std::int64_t index = next++; index < count; index = next++) task(index);
+    } catch (...) {
+      next = count;
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  }
+};
+
+/// Trivially destructible, since its threads never end.
+class Pool {
+ public:
+  /// False, having done nothing, if another job has the pool.
+  bool run(Job& job) {
+    if (busy_.exchange(true)) return false;
+    if (!std::exchange(started_, true)) start_workers();
+    job_ = &job;
+    gate_ = open;
+    ++generation_;
+    generation_.notify_all();
+    job.take_tasks();
+    gate_ -= open;
+    if (!spin_until([&] { return gate_ == 0; })) {
+      for (std::uint32_t inside = gate_; inside != 0; inside = gate_) gate_.wait(inside);
+    }
+    busy_ = false;
+    return true;
+  }
+
+ private:
+  /// The gate's other bits count the workers inside.
+  static constexpr std::uint32_t open = 1U << 31;
+
+  void start_workers() {
+    try {
+      for (int i = 1; i < thread_count(); ++i) std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads still do all the work
+    }
+  }
+
+  [[noreturn]] void serve() {
+    for (std::uint32_t seen = 0;;) {
+      if (!spin_until([&] { return generation_ != seen; })) generation_.wait(seen);
+      seen = generation_;
+      std::uint32_t gate = gate_;
+      while (gate >= open && !gate_.compare_exchange_weak(gate, gate + 1)) {
+      }
+      if (gate < open) continue;
+      job_->take_tasks();
+      if (--gate_ == 0) gate_.notify_one();
+    }
+  }
+
+  std::atomic<bool> busy_{false};
+  bool started_ = false;
+  Job* job_ = nullptr;
+  std::atomic<std::uint32_t> gate_{0};
+  std::atomic<std::uint32_t> generation_{0};
+};
+
+Pool the_pool;
+
+/// A forked child has none of the threads, so it starts afresh.
+[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { new (&the_pool) Pool; });
+
+int choose_thread_count() {
+  constexpr int most = 1024;
+  const char* variable = std::getenv("UFKIT_NUM_THREADS");
+  if (variable == nullptr || *variable == '\0') {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+    return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, most);
+  }
+  const std::string_view text = variable;
+  int count = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), count).ptr != text.data() + text.size() ||
+      count < 1 || count > most) {
+    throw ValueError(
+        concat("UFKIT_NUM_THREADS is ", quote(text), ", but must be a whole number from 1 to ", most));
+  }
+  return count;
+}
+
+}  // namespace
+
+int thread_count() {
+  static const int count = choose_thread_count();
+  return count;
+}
+
+void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
+  Job job{count, task};
+  if (count < 2 || thread_count() == 1 || !the_pool.run(job)) job.take_tasks();
+  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+void share_if_slow(std::int64_t count, std::int64_t probe,
+                   FunctionRef<void(std::int64_t, std::int64_t)> work) {
+  if (count < 3 * probe || thread_count() == 1) {
+    work(0, count);
+    return;
+  }
+  const auto start = Clock::now();
+  work(0, probe);
+  const std::int64_t probes_left = (count - 1) / probe;
+  const auto projected =
+      std::chrono::duration<double>(Clock::now() - start) * static_cast<double>(probes_left);
+  if (projected < worth_sharing) {
+    work(probe, count);
+    return;
+  }
+  const auto most_tasks = static_cast<double>(std::min(probes_left, tasks_per_thread * thread_count()));
+  const auto tasks = static_cast<std::int64_t>(std::min(most_tasks, projected / shortest_task));
+  // Whole probes, so that each task starts as well aligned as the first.
+  const std::int64_t step = (probes_left + tasks - 1) / tasks * probe;
+  parallel_for((count - probe + step - 1) / step, [&](std::int64_t task) {
+    const std::int64_t begin = probe + task * step;
+    work(begin, std::min(count, begin + step));
+  });
+}
+
+}  // namespace ufkit::detail::cpu

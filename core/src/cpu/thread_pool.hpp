@@ -1,0 +1,22 @@
+// Fork-join parallelism that survives fork(), which OpenMP and oneTBB do not.
+#pragma once
+
+#include <cstdint>
+
+#include "core/src/function_ref.hpp"
+
+namespace ufkit::detail::cpu {
+
+/// UFKIT_NUM_THREADS, else the processors that this process may use. Throws ValueError if that is no count.
+int thread_count();
+
+/// Runs task(i) for each i in [0, count). The caller takes part, and runs alone if the pool is busy. The
+/// first exception stops further tasks from starting, and is rethrown once those running have ended.
+void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task);
+
+/// Covers [0, count) with calls of work(begin, end), on several threads if that pays. Loops differ a
+/// hundredfold in cost, so no one size would do: the first `probe` are timed, and the rest judged by them.
+void share_if_slow(std::int64_t count, std::int64_t probe,
+                   FunctionRef<void(std::int64_t, std::int64_t)> work);
+
+}  // namespace ufkit::detail::cpu

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "registry/src/ufunc_entry.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::detail {
+
+/// One call of a ufunc, from its arguments to its queued work.
+Results dispatch(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
+
+}  // namespace ufkit::detail

@@ -1,0 +1,102 @@
+#include "core/src/dispatch/host.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/src/array/memory.hpp"
+#include "core/src/cpu/isa.hpp"
+#include "core/src/cpu/thread_pool.hpp"
+#include "core/src/cuda/runtime.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+struct Host : ufkit_host {
+  explicit Host(const Queue& call_queue)
+      : ufkit_host{sizeof(ufkit_host), cpu::isa(), cpu::thread_count(), -1, 0, 0, run_tasks, lend},
+        queue(call_queue) {}
+
+  static void run_tasks(std::int64_t count, void (*task)(void*, std::int64_t), void* context) {
+    cpu::parallel_for(count, [&](std::int64_t index) { task(context, index); });
+  }
+
+  static void* lend(const ufkit_host* base, std::uint64_t bytes) noexcept {
+    const auto& host = *static_cast<const Host*>(base);
+    try {
+      const auto size = static_cast<std::int64_t>(std::clamp<std::uint64_t>(bytes, 1, INT64_MAX));
+      return host.lent.emplace_back(allocate(size, default_memory(host.queue), host.queue)).get();
+    } catch (const std::exception&) {
+      return nullptr;
+    }
+  }
+
+  const Queue& queue;
+  mutable std::vector<std::shared_ptr<void>> lent;
+};
+
+[[noreturn]] void throw_failure(const BoundLoop& loop, const Queue& queue, ufkit_status status) {
+  const std::string message =
+      concat(loop.name, ": the loop ", to_string(loop.types), " failed on ", to_string(queue.device()), ": ",
+             status.message == nullptr ? "it gave no reason" : status.message);
+  if (status.code == UFKIT_OUT_OF_MEMORY) throw OutOfMemoryError(message);
+  if (status.code == UFKIT_DEVICE_FAILED) throw DeviceError(message);
+  throw LoopError(message);
+}
+
+void enter(const BoundLoop& loop, const ufkit_plan& plan, const Host& host) {
+  const ufkit_status status = loop.code.map(&plan, &host);
+  if (status.code != UFKIT_OK) throw_failure(loop, host.queue, status);
+}
+
+ufkit_plan describe(const BoundLoop& loop, Dims shape, char* const* data, const std::int64_t* strides,
+                    const DType* dtypes) {
+  ufkit_plan plan{};
+  plan.struct_size = sizeof plan;
+  plan.input_count = static_cast<std::int32_t>(loop.types.inputs.size());
+  plan.output_count = static_cast<std::int32_t>(loop.types.outputs.size());
+  plan.ndim = static_cast<std::int32_t>(shape.size());
+  plan.shape = shape.data();
+  plan.data = data;
+  plan.strides = strides;
+  plan.dtypes = reinterpret_cast<const char*>(dtypes);
+  return plan;
+}
+
+}  // namespace
+
+void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue) {
+  ufkit_plan described =
+      describe(loop, plan.shape, plan.data.data(), plan.strides.data(), plan.dtypes.data());
+  described.constants = plan.constants;
+  described.stream = queue.stream();
+  if (plan.has_mask) {
+    const View mask = plan.view(plan.operand_count());
+    described.mask = reinterpret_cast<const std::uint8_t*>(mask.data);
+    described.mask_strides = mask.strides.data();
+  }
+  Host host(queue);
+  if (queue.device().is_cpu()) {
+    enter(loop, described, host);
+    return;
+  }
+  host.device = queue.device().index();
+  const cuda::Properties& gpu = cuda::runtime().properties(host.device);
+  host.multiprocessor_count = gpu.multiprocessors;
+  host.compute_capability = gpu.compute_capability;
+  cuda::runtime().on_device(host.device, [&] { enter(loop, described, host); });
+}
+
+void call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {
+  std::array<std::int64_t, UFKIT_MAX_OPERANDS> strides;
+  std::array<DType, UFKIT_MAX_OPERANDS> dtypes;
+  for (std::size_t i = 0; i < loop.types.inputs.size() + loop.types.outputs.size(); ++i) {
+    dtypes[i] = operand_type(loop.types, i);
+    strides[i] = facts(dtypes[i]).size;
+  }
+  const Queue queue;
+  enter(loop, describe(loop, {&count, 1}, data, strides.data(), dtypes.data()), Host(queue));
+}
+
+}  // namespace ufkit::detail

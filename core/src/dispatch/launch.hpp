@@ -1,0 +1,26 @@
+// Launch: giving a plan to a loop, and doing for the loop whatever it does not do itself.
+#pragma once
+
+#include <string_view>
+
+#include "core/src/dispatch/plan.hpp"
+#include "ufkit/abi.h"
+#include "ufkit/queue.hpp"
+
+namespace ufkit::detail {
+
+struct BoundLoop {
+  /// The ufunc's, for messages.
+  std::string_view name;
+  const LoopTypes& types;
+  const ufkit_entry_points& code;
+};
+
+/// The operands must be on the queue's device and ordered with it, and safe from overlap.
+void launch(const Plan& plan, const BoundLoop& loop, const Queue& queue);
+
+/// Writes `from`, broadcast and converted, to `to`, where a mask is true if there is one. As for `launch`,
+/// and the device must have the astype.
+void copy_elements(const View& to, const View& from, const Queue& queue, const View* mask = nullptr);
+
+}  // namespace ufkit::detail

@@ -1,0 +1,55 @@
+#include "core/src/dispatch/plan.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace ufkit::detail {
+
+Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, bool has_mask) {
+  const std::size_t ndim = shape.size();
+  const View& lead = views[input_count];
+  const auto stride = [&](const View& view, std::size_t axis) {
+    const std::int64_t own = view.broadcast_stride(axis, ndim);
+    return lead.strides[axis] < 0 ? -own : own;
+  };
+
+  Few<std::size_t> axes;
+  for (std::size_t axis = 0; axis < ndim; ++axis) {
+    if (shape[axis] > 1) axes.push_back(axis);
+  }
+  std::sort(axes.begin(), axes.end(),
+            [&](std::size_t a, std::size_t b) { return stride(lead, a) > stride(lead, b); });
+
+  Plan plan;
+  plan.input_count = input_count;
+  plan.has_mask = has_mask;
+  Few<std::size_t> kept;  // of each merged group, the fastest axis
+  for (const std::size_t axis : axes) {
+    const bool merges = !kept.empty() && std::ranges::all_of(views, [&](const View& view) {
+      return stride(view, kept.back()) == stride(view, axis) * shape[axis];
+    });
+    if (merges) {
+      kept.back() = axis;
+      plan.shape.back() *= shape[axis];
+    } else {
+      kept.push_back(axis);
+      plan.shape.push_back(shape[axis]);
+    }
+  }
+  if (kept.empty()) plan.shape.push_back(1);
+
+  for (const View& view : views) {
+    if (view.is_constant) plan.constants |= std::uint64_t{1} << plan.data.size();
+    char* first = view.data;
+    for (const std::size_t axis : axes) {
+      if (lead.strides[axis] < 0) first -= (shape[axis] - 1) * stride(view, axis);
+    }
+    plan.data.push_back(first);
+    plan.dtypes.push_back(view.dtype);
+    for (const std::size_t axis : kept) plan.strides.push_back(stride(view, axis));
+    if (kept.empty()) plan.strides.push_back(view.is_constant ? 0 : facts(view.dtype).size);
+  }
+  return plan;
+}
+
+}  // namespace ufkit::detail

@@ -1,0 +1,40 @@
+// Simplify: the fewest axes that visit the same elements.
+#pragma once
+
+#include "core/src/array/view.hpp"
+#include "ufkit/resolution.hpp"
+
+namespace ufkit::detail {
+
+/// What ufkit_plan points into. Its lists hold the inputs, the outputs and then any mask.
+struct Plan {
+  std::size_t input_count = 0;
+  bool has_mask = false;
+  /// At least one axis, the first output's fastest last.
+  Sizes shape;
+  Few<char*> data;
+  Few<DType> dtypes;
+  Few<std::int64_t, 64> strides;
+  std::uint64_t constants = 0;
+
+  int ndim() const { return static_cast<int>(shape.size()); }
+  std::size_t operand_count() const { return data.size() - (has_mask ? 1 : 0); }
+  std::int64_t stride(std::size_t operand, int axis) const { return strides[operand * shape.size() + axis]; }
+  View view(std::size_t operand) const {
+    const bool is_constant = operand < input_count && (constants >> operand & 1) != 0;
+    return {
+        data[operand], dtypes[operand], shape, {&strides[operand * shape.size()], shape.size()}, is_constant};
+  }
+};
+
+/// Counting the inputs and then the outputs.
+inline DType operand_type(const LoopTypes& types, std::size_t operand) {
+  return operand < types.inputs.size() ? types.inputs[operand] : types.outputs[operand - types.inputs.size()];
+}
+
+/// Drops axes of size 1, sorts and turns the rest so that the first output is written upwards, and merges
+/// neighbours that every operand steps over evenly. The views must broadcast to the shape, which has
+/// elements.
+Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, bool has_mask);
+
+}  // namespace ufkit::detail

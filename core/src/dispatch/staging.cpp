@@ -1,0 +1,103 @@
+#include "core/src/dispatch/staging.hpp"
+
+#include "core/src/array/layout.hpp"
+#include "core/src/array/memory.hpp"
+#include "core/src/array/transfer.hpp"
+#include "core/src/dispatch/launch.hpp"
+#include "core/src/dispatch/overlap.hpp"
+#include "ufkit/creation.hpp"
+
+namespace ufkit::detail {
+
+void Staging::add_inputs(std::span<const Input> inputs, const Scalars& scalars) {
+  auto scalar = scalars.begin();
+  for (const Input& input : inputs) {
+    if (const auto* array = std::get_if<Array>(&input)) {
+      views_.push_back(reach(*array));
+    } else {
+      views_.push_back({.data = static_cast<char*>(const_cast<void*>(scalar->data())),
+                        .dtype = scalar->dtype(),
+                        .is_constant = true});
+      ++scalar;
+    }
+  }
+  input_count_ = inputs.size();
+}
+
+void Staging::add_outputs(const GivenArrays& models, Dims shape, const std::vector<DType>& dtypes) {
+  const Queue& queue = placement_.queue;
+  for (std::size_t i = 0; i < dtypes.size(); ++i) {
+    const Array* given = given_output(i);
+    if (given == nullptr) {
+      Views layouts;
+      for (const GivenArray& model : models) layouts.push_back(model.state().view());
+      outputs_.push_back(
+          new_array(shape, dtypes[i], queue, placement_.memory, options_.order, as_span(layouts)));
+    } else if (is_local(*given)) {
+      join_.add(state_of(*given).queue);
+      outputs_.push_back(*given);
+    } else {
+      // Masked elements must come back as they were.
+      outputs_.push_back(options_.where
+                             ? given->to_device(queue)
+                             : empty_like(*given, {.queue = queue, .memory = default_memory(queue)}));
+    }
+    views_.push_back(view_of(outputs_[i]));
+  }
+  if (options_.where) views_.push_back(reach(*options_.where));
+}
+
+void Staging::guard_overlap() {
+  for (std::size_t out = 0; out < outputs_.size(); ++out) {
+    if (given_output(out) == nullptr) continue;
+    const View& output = views_[input_count_ + out];
+    for (std::size_t i = 0; i < input_count_; ++i) {
+      if (must_copy_input(views_[i], output)) replace_with_copy(views_[i]);
+    }
+    // The mask may be read again after an output is written, so even the same view is copied.
+    if (options_.where && overlap(views_.back(), output) != Overlap::no) replace_with_copy(views_.back());
+  }
+}
+
+Results Staging::deliver() {
+  Results results;
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    const Array* given = given_output(i);
+    if (given != nullptr && !is_local(*given)) {
+      transfer(*given, outputs_[i]);
+      outputs_[i] = *given;
+    } else if (given == nullptr && placement_.returns_to_host) {
+      outputs_[i] = outputs_[i].to_device(Queue::cpu());
+    }
+    results.push_back(std::move(outputs_[i]));
+  }
+  return results;
+}
+
+const Array* Staging::given_output(std::size_t index) const {
+  if (options_.out.empty()) return nullptr;
+  const std::optional<Array>& given = options_.out[index];
+  return given ? &*given : nullptr;
+}
+
+bool Staging::is_local(const Array& array) const {
+  return state_of(array).queue.device() == placement_.queue.device();
+}
+
+View Staging::reach(const Array& array) {
+  if (!is_local(array))
+    return view_of(temporaries_.emplace_back(import_unbroadcast(array, placement_.queue)));
+  join_.add(state_of(array).queue);
+  return view_of(array);
+}
+
+void Staging::replace_with_copy(View& view) {
+  const Queue& queue = placement_.queue;
+  const Shape shape = unbroadcast_shape(view);
+  const View distinct{view.data, view.dtype, shape, view.strides};
+  view = view_of(temporaries_.emplace_back(
+      new_array(shape, view.dtype, queue, default_memory(queue), Order::K, {&distinct, 1})));
+  copy_elements(view, distinct, queue);
+}
+
+}  // namespace ufkit::detail

@@ -1,0 +1,47 @@
+// Allocate and guard overlap: the operands as the loop will meet them, all on its device, ordered with its
+// queue, and safe to write in any order.
+#pragma once
+
+#include <vector>
+
+#include "core/src/dispatch/place.hpp"
+#include "core/src/dispatch/plan.hpp"
+#include "core/src/dispatch/queue_join.hpp"
+
+namespace ufkit::detail {
+
+/// One for each scalar input, in order.
+using Scalars = Few<Scalar, 4>;
+
+/// Its steps are called in the order declared. It borrows all that it is given.
+class Staging {
+ public:
+  Staging(const Placement& placement, const CallOptions& options)
+      : placement_(placement), options_(options), join_(placement.queue) {}
+
+  void add_inputs(std::span<const Input> inputs, const Scalars& scalars);
+  /// Allocates those not given, laid out after `models`. The mask is added too, since it comes last.
+  void add_outputs(const GivenArrays& models, Dims shape, const std::vector<DType>& dtypes);
+  void guard_overlap();
+  Plan plan(Dims shape) const {
+    return simplify(shape, as_span(views_), input_count_, options_.where.has_value());
+  }
+  /// Sends the outputs where the caller expects them.
+  Results deliver();
+
+ private:
+  const Array* given_output(std::size_t index) const;
+  bool is_local(const Array& array) const;
+  View reach(const Array& array);
+  void replace_with_copy(View& view);
+
+  const Placement& placement_;
+  const CallOptions& options_;
+  QueueJoin join_;
+  std::size_t input_count_ = 0;
+  Views views_;
+  Few<Array> outputs_;
+  std::vector<Array> temporaries_;
+};
+
+}  // namespace ufkit::detail

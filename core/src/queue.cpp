@@ -1,0 +1,55 @@
+#include "ufkit/queue.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "core/src/cuda/runtime.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit {
+
+using detail::cuda::runtime;
+
+Queue::Queue(Device device, std::shared_ptr<void> stream) : device_(device), stream_(std::move(stream)) {}
+
+Queue Queue::of(Device device) {
+  if (device.is_cpu()) return {};
+  static std::mutex mutex;
+  // Never destroyed: CUDA may not be called after main.
+  static auto* const defaults = new std::map<int, Queue>;
+  const std::lock_guard lock(mutex);
+  auto found = defaults->find(device.index());
+  if (found == defaults->end()) found = defaults->emplace(device.index(), create(device)).first;
+  return found->second;
+}
+
+Queue Queue::best() { return detail::cuda::availability().device_count > 0 ? of(Device::cuda()) : cpu(); }
+
+Queue Queue::create(Device device) {
+  if (device.is_cpu()) return {};
+  return {device, runtime().create_stream(device.index())};
+}
+
+Queue Queue::borrow(Device device, void* stream) {
+  if (device.is_cpu()) {
+    if (stream != nullptr)
+      throw ValueError("a stream belongs to a CUDA device, but the device given is the cpu");
+    return {};
+  }
+  return {device, runtime().borrow_stream(device.index(), stream)};
+}
+
+void Queue::synchronize() const {
+  if (!device_.is_cpu()) runtime().synchronize(*this);
+}
+
+void Queue::wait_for(const Queue& other) const {
+  if (other.device_.is_cpu() || other == *this) return;
+  if (device_.is_cpu()) {
+    other.synchronize();
+  } else {
+    runtime().order(other, *this);
+  }
+}
+
+}  // namespace ufkit

@@ -1,0 +1,32 @@
+#include "ufkit/ufunc.hpp"
+
+#include "core/src/dispatch/dispatch.hpp"
+#include "registry/src/names.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit {
+
+Results Ufunc::call(std::span<const Input> inputs, const CallOptions& options) const {
+  return detail::dispatch(entry(), inputs, options);
+}
+
+Array Ufunc::call_for_one(std::initializer_list<Input> inputs, const CallOptions& options) const {
+  if (entry().spec().nout() != 1) {
+    throw TypeError(
+        detail::concat(name(), " has ", nout(), " outputs. Use call({inputs...}), which returns them all"));
+  }
+  return call(inputs, options)[0];
+}
+
+Ufunc ufunc(std::string_view name) { return Registry::global().find(name); }
+
+Ufunc Namespace::ufunc(std::string_view name) const {
+  detail::Names names;
+  for (const PluginInfo& plugin : plugins) names.add(plugin);
+  return names.find(name, skipped);
+}
+
+Namespace load(const std::filesystem::path& path) { return Namespace(Registry::global().load(path)); }
+
+}  // namespace ufkit

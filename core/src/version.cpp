@@ -1,0 +1,7 @@
+#include "ufkit/version.hpp"
+
+namespace ufkit {
+
+std::string_view version() { return UFKIT_VERSION; }
+
+}  // namespace ufkit

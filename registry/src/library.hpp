@@ -1,0 +1,51 @@
+// A plugin's shared library.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "typetables/src/table.hpp"
+#include "ufkit/abi.h"
+
+namespace ufkit::detail {
+
+/// A loop's code for each device, copied so that fields an older plugin lacks read as zero. `map` is null
+/// where there is none.
+struct LoopCode {
+  ufkit_entry_points cpu{};
+  ufkit_entry_points cuda{};
+
+  const ufkit_entry_points& on(DeviceKind device) const { return device == DeviceKind::cpu ? cpu : cuda; }
+};
+
+/// Opens at the first `bind`, and is never unloaded: CUDA keeps pointers into it.
+class Library {
+ public:
+  explicit Library(std::filesystem::path path) : path_(std::move(path)) {}
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// Throws PluginError if the library cannot be opened, or was not built for this loop. Thread-safe.
+  const LoopCode& bind(const UfuncSpec& ufunc, const LoopTypes& types);
+
+ private:
+  struct BuiltLoop {
+    std::string kernel;
+    LoopCode code;
+  };
+  /// By ufunc name and types.
+  using BuiltLoops = std::map<std::pair<std::string, std::string>, BuiltLoop>;
+
+  BuiltLoops open() const;
+  [[noreturn]] void fail(const std::string& reason) const;
+
+  std::filesystem::path path_;
+  std::mutex mutex_;
+  BuiltLoops loops_;
+};
+
+}  // namespace ufkit::detail

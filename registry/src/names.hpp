@@ -1,0 +1,25 @@
+// Looking ufuncs up by name.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ufkit/registry.hpp"
+
+namespace ufkit::detail {
+
+class Names {
+ public:
+  /// Gives the plugin's ufuncs those of their bare and qualified names that are still free.
+  void add(const PluginInfo& plugin);
+
+  /// Throws NotFoundError, which lists `skipped` since the name may belong to one of those.
+  const UfuncInfo& find(std::string_view name, const std::vector<SkippedPlugin>& skipped) const;
+
+ private:
+  std::map<std::string, UfuncInfo, std::less<>> ufuncs_;
+};
+
+}  // namespace ufkit::detail

@@ -1,0 +1,145 @@
+#include "ufkit/registry.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "registry/src/names.hpp"
+#include "registry/src/ufunc_entry.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::concat;
+
+PluginInfo read_plugin(const fs::path& path) {
+  detail::Table table = detail::read_table(path);
+  PluginInfo plugin{table.plugin, table.version, path, path.parent_path() / ("lib" + table.plugin + ".so")};
+  std::error_code error;
+  if (!fs::is_regular_file(plugin.library, error)) {
+    throw PluginError(concat(path.string(), ": its library ", plugin.library.filename().string(),
+                             " is not beside it; build the plugin, and copy both files"));
+  }
+  const auto library = std::make_shared<detail::Library>(plugin.library);
+  for (detail::UfuncSpec& spec : table.ufuncs) {
+    plugin.ufuncs.emplace_back(std::make_shared<detail::UfuncEntry>(std::move(spec), plugin.name, library));
+  }
+  return plugin;
+}
+
+/// One spelling for each table, which holds after a change of directory. The file itself may be a link, and
+/// its library is still the one beside the link.
+fs::path locate(const fs::path& table) {
+  return fs::weakly_canonical(fs::absolute(table).parent_path()) / table.filename();
+}
+
+/// Hidden files are editors' and archivers' leavings.
+std::vector<fs::path> tables_at(const fs::path& path) {
+  try {
+    if (!fs::is_directory(path) && fs::exists(path)) return {locate(path)};
+    std::vector<fs::path> tables;
+    for (const fs::path& file : fs::directory_iterator(fs::weakly_canonical(fs::absolute(path)))) {
+      if (file.extension() == ".json" && !file.filename().string().starts_with('.')) tables.push_back(file);
+    }
+    std::ranges::sort(tables);
+    return tables;
+  } catch (const fs::filesystem_error& error) {
+    throw PluginError(concat(path.string(), ": cannot look for plugins there: ", error.code().message()));
+  }
+}
+
+}  // namespace
+
+struct Registry::State {
+  std::mutex mutex;
+  std::vector<PluginInfo> plugins;
+  std::vector<SkippedPlugin> skipped;
+  /// Every table read, including those whose plugin name was taken.
+  std::map<fs::path, PluginInfo> by_table;
+  std::map<std::string, fs::path> table_of_name;
+  detail::Names names;
+
+  const PluginInfo& add(const fs::path& table) {
+    if (const auto known = by_table.find(table); known != by_table.end()) return known->second;
+    const PluginInfo& plugin = by_table.emplace(table, read_plugin(table)).first->second;
+    std::erase_if(skipped, [&](const SkippedPlugin& earlier) { return earlier.path == table; });
+    if (const auto [holder, is_free] = table_of_name.emplace(plugin.name, table); is_free) {
+      plugins.push_back(plugin);
+      names.add(plugin);
+    } else {
+      skip({table,
+            concat(table.string(), ": the plugin name ", detail::quote(plugin.name), " already belongs to ",
+                   holder->second.string(), "; rename one of them to use both")});
+    }
+    return plugin;
+  }
+
+  void skip(const SkippedPlugin& problem) {
+    std::erase_if(skipped, [&](const SkippedPlugin& earlier) { return earlier.path == problem.path; });
+    skipped.push_back(problem);
+  }
+
+  LoadResult add_all(const fs::path& path) {
+    LoadResult result;
+    for (const fs::path& table : tables_at(path)) {
+      try {
+        result.plugins.push_back(add(table));
+      } catch (const PluginError& error) {
+        skip(result.skipped.emplace_back(SkippedPlugin{table, error.what()}));
+      }
+    }
+    return result;
+  }
+};
+
+Registry::Registry(const std::vector<fs::path>& search_path) : state_(std::make_unique<State>()) {
+  for (const fs::path& folder : search_path) {
+    try {
+      state_->add_all(folder);
+    } catch (const PluginError& error) {
+      state_->skip({folder, error.what()});
+    }
+  }
+}
+
+Registry::~Registry() = default;
+
+Registry& Registry::global() {
+  // Never destroyed, so that calls from other static destructors still work.
+  static auto* const registry = new Registry(default_search_path());
+  return *registry;
+}
+
+LoadResult Registry::load(const fs::path& path) {
+  const std::lock_guard lock(state_->mutex);
+  std::error_code error;
+  if (fs::is_regular_file(path, error)) return {.plugins = {state_->add(locate(path))}};
+  return state_->add_all(path);
+}
+
+std::vector<PluginInfo> Registry::plugins() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->plugins;
+}
+
+std::vector<SkippedPlugin> Registry::skipped() const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->skipped;
+}
+
+std::vector<UfuncInfo> Registry::ufuncs() const {
+  std::vector<UfuncInfo> all;
+  for (const PluginInfo& plugin : plugins())
+    all.insert(all.end(), plugin.ufuncs.begin(), plugin.ufuncs.end());
+  return all;
+}
+
+UfuncInfo Registry::find(std::string_view name) const {
+  const std::lock_guard lock(state_->mutex);
+  return state_->names.find(name, state_->skipped);
+}
+
+}  // namespace ufkit

@@ -1,0 +1,69 @@
+#include "registry/src/resolution_cache.hpp"
+
+#include <string_view>
+#include <utility>
+
+#include "typetables/src/loop_types.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+/// One byte for each fact of a request whose counts have been checked.
+class Key {
+ public:
+  explicit Key(const ResolveRequest& request) {
+    add(static_cast<char>(request.casting));
+    add(static_cast<char>(request.device));
+    add(request.dtype);
+    for (const InputType input : request.inputs) {
+      add(static_cast<char>(type_char(input.dtype()) | (input.is_weak() ? 0x80 : 0)));
+    }
+    for (const auto& dtype : request.out) add(dtype);
+    if (request.signature->empty()) return;
+    add('|');
+    add(static_cast<char>(request.signature->input_count().value_or(0)));
+    // A signature too long to fit is invalid, and its first entries are already too many to match any key.
+    for (const auto& dtype : request.signature->operands()) {
+      if (size_ < bytes_.size()) add(dtype);
+    }
+  }
+
+  std::string_view text() const { return {bytes_.data(), size_}; }
+  std::size_t hash() const { return hash_; }
+
+ private:
+  void add(std::optional<DType> dtype) { add(type_char(dtype.value_or(DType{}))); }
+  void add(char byte) {
+    bytes_[size_++] = byte;
+    hash_ = hash_ * 33 + static_cast<unsigned char>(byte);
+  }
+
+  std::array<char, 2 * max_operands + 8> bytes_;
+  std::size_t size_ = 0;
+  std::size_t hash_ = 0;
+};
+
+}  // namespace
+
+ResolutionCache::~ResolutionCache() {
+  for (const auto& bucket : buckets_) {
+    for (const Entry* entry = bucket.load(); entry != nullptr;) delete std::exchange(entry, entry->next);
+  }
+}
+
+const Resolution& ResolutionCache::get(const UfuncSpec& ufunc, const ResolveRequest& request) {
+  check_operand_counts(ufunc, request.inputs.size(), request.out.size());
+  const Key key(request);
+  auto& bucket = buckets_[key.hash() % buckets_.size()];
+  const Entry* head = bucket.load(std::memory_order_acquire);
+  for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
+    if (entry->key == key.text()) return entry->resolution;
+  }
+  // Two threads may add the same request; both entries are right.
+  auto* added = new Entry{std::string(key.text()), resolve(ufunc, request), head};
+  while (!bucket.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
+  }
+  return added->resolution;
+}
+
+}  // namespace ufkit::detail

@@ -1,0 +1,46 @@
+// What the registry keeps for one ufunc.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "registry/src/library.hpp"
+#include "registry/src/resolution_cache.hpp"
+
+namespace ufkit::detail {
+
+/// After the first time, `resolve` and `bind` take no lock and allocate nothing.
+class UfuncEntry {
+ public:
+  UfuncEntry(UfuncSpec spec, std::string plugin, std::shared_ptr<Library> library)
+      : spec_(std::move(spec)),
+        plugin_(std::move(plugin)),
+        library_(std::move(library)),
+        bound_(spec_.loops.size()) {}
+
+  const UfuncSpec& spec() const { return spec_; }
+  const std::string& plugin() const { return plugin_; }
+  const std::filesystem::path& library_path() const { return library_->path(); }
+
+  const Resolution& resolve(const ResolveRequest& request) const { return resolutions_.get(spec_, request); }
+
+  const LoopCode& bind(std::size_t loop) const {
+    const LoopCode* code = bound_[loop].load(std::memory_order_acquire);
+    if (code == nullptr) {
+      code = &library_->bind(spec_, spec_.loops[loop]);
+      bound_[loop].store(code, std::memory_order_release);
+    }
+    return *code;
+  }
+
+ private:
+  UfuncSpec spec_;
+  std::string plugin_;
+  std::shared_ptr<Library> library_;
+  mutable std::vector<std::atomic<const LoopCode*>> bound_;
+  mutable ResolutionCache resolutions_;
+};
+
+}  // namespace ufkit::detail

@@ -1,0 +1,39 @@
+// ufkit-generate TABLE [FOLDER]: checks a table and, given a folder, writes the code for it there.
+#include <fstream>
+#include <iostream>
+#include <iterator>
+
+#include "sdk/generator/emit.hpp"
+
+namespace {
+
+/// An edit that changes no code, such as to a doc string, then recompiles nothing.
+void write_if_changed(const std::filesystem::path& path, const std::string& text) {
+  std::ifstream old(path, std::ios::binary);
+  if (std::string(std::istreambuf_iterator<char>(old), {}) == text) return;
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << text).flush()) throw std::runtime_error("cannot write " + path.string());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 2 && argc != 3) {
+    std::cerr << "usage: ufkit-generate TABLE [FOLDER]\n";
+    return 2;
+  }
+  try {
+    const ufkit::detail::Table table = ufkit::detail::read_table(argv[1]);
+    if (argc == 2) return 0;
+    const auto code = ufkit::generator::emit(table, argv[1]);
+    const std::filesystem::path folder = argv[2];
+    std::filesystem::create_directories(folder);
+    write_if_changed(folder / "loops.hpp", code.loops);
+    write_if_changed(folder / "cpu.cpp", code.cpu);
+    write_if_changed(folder / "cuda.cu", code.cuda);
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,50 @@
+// Which casts the general kernel does as it loads and stores. Each costs code in every loop, so the list is
+// what calls need by default: all the safe casts in, and a change of precision out. The host does the rest.
+#pragma once
+
+#include "ufkit/sdk/detail/element_types.hpp"
+
+namespace ufkit::sdk::detail {
+
+/// Specialise it for a functor that needs other casts.
+template <class Op>
+struct FusedCasts {
+  static UFKIT_FN constexpr const char* loads(char to) {
+    switch (to) {
+      case 'b':
+      case 'B': return "?";
+      case 'h':
+      case 'e':
+      case 'E': return "?bB";
+      case 'H': return "?B";
+      case 'i': return "?bBhH";
+      case 'I': return "?BH";
+      case 'l': return "?bBhHiI";
+      case 'L': return "?BHI";
+      case 'f': return "?bBhHeE";
+      case 'd': return "?bBhHiIlLeEf";
+      case 'F': return "?bBhHeEf";
+      case 'D': return "?bBhHiIlLeEfdF";
+      default: return "";
+    }
+  }
+
+  static UFKIT_FN constexpr const char* stores(char from) {
+    switch (from) {
+      case 'e':
+      case 'E': return "f";
+      case 'f': return "eEd";
+      case 'd': return "f";
+      case 'F': return "D";
+      case 'D': return "F";
+      default: return "";
+    }
+  }
+};
+
+UFKIT_FN constexpr bool lists(const char* characters, char character) {
+  while (*characters != '\0' && *characters != character) ++characters;
+  return *characters != '\0';
+}
+
+}  // namespace ufkit::sdk::detail

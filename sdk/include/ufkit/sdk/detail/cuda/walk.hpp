@@ -1,0 +1,59 @@
+// Turning a flat index into an address for each operand.
+#pragma once
+
+#include "ufkit/sdk/detail/cuda/grid.hpp"
+#include "ufkit/sdk/detail/loop.hpp"
+
+namespace ufkit::sdk::detail {
+
+/// Division as a multiplication and a shift, exact for numbers below 2^31.
+struct Divider {
+  uint32_t divisor;
+  uint32_t multiplier;
+  uint32_t shift;
+
+  static UFKIT_FN Divider by(uint32_t divisor) {
+    uint32_t shift = 0;
+    while ((uint64_t{1} << shift) < divisor) ++shift;
+    const uint64_t excess = (uint64_t{1} << shift) - divisor;
+    return {divisor, static_cast<uint32_t>((excess << 32) / divisor + 1), shift};
+  }
+
+  /// Divides `n`, and returns the remainder.
+  UFKIT_FN uint32_t peel(uint32_t& n) const {
+    const uint32_t quotient = (static_cast<uint32_t>(uint64_t{n} * multiplier >> 32) + n) >> shift;
+    const uint32_t remainder = n - quotient * divisor;
+    n = quotient;
+    return remainder;
+  }
+};
+
+/// `Tracks` sums, each a linear function of a position in a box. A track is an operand's address, or any
+/// coordinate that the kernel needs.
+template <int Tracks>
+struct Walk {
+  /// A launch costs next to nothing more with up to 1 KiB of arguments. The host iterates over further axes.
+  static constexpr int max_axes = largest(4, 768 / (16 + 8 * Tracks));
+
+  struct Axis {
+    Divider size;
+    Group<int64_t, Tracks> step;
+  };
+
+  int axis_count;
+  Group<int64_t, Tracks> origin;
+  Axis axes[max_axes];  // fastest first
+
+  UFKIT_FN Group<int64_t, Tracks> locate(uint32_t index) const {
+    Group<int64_t, Tracks> sums = origin;
+    UFKIT_NO_UNROLL
+    for (int axis = 0; axis < axis_count; ++axis) {
+      const uint32_t coordinate = axes[axis].size.peel(index);
+      UFKIT_UNROLL
+      for (int track = 0; track < Tracks; ++track) sums[track] += coordinate * axes[axis].step[track];
+    }
+    return sums;
+  }
+};
+
+}  // namespace ufkit::sdk::detail

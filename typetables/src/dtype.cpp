@@ -1,0 +1,68 @@
+#include "ufkit/dtype.hpp"
+
+#include <utility>
+
+#include "typetables/src/dtype_facts.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit {
+namespace detail {
+
+void throw_invalid_dtype(DType dtype) {
+  throw TypeError(concat("the value ", static_cast<int>(dtype), " is not a DType"));
+}
+
+std::optional<DType> find_dtype_by_char(char character) {
+  if (character == 'q') return DType::int64;
+  if (character == 'Q') return DType::uint64;
+  if (dtype_rows[static_cast<unsigned char>(character)] == dtype_table.size()) return std::nullopt;
+  return static_cast<DType>(character);
+}
+
+std::optional<DType> find_dtype_by_name(std::string_view name) {
+  // "float" and "int" are left out: C and NumPy disagree on their sizes.
+  constexpr std::array<std::pair<std::string_view, DType>, 5> aliases{{{"half", DType::float16},
+                                                                       {"single", DType::float32},
+                                                                       {"double", DType::float64},
+                                                                       {"float128", DType::longdouble},
+                                                                       {"complex256", DType::clongdouble}}};
+  for (const DTypeFacts& row : dtype_table) {
+    if (row.name == name) return row.dtype;
+  }
+  for (const auto& [alias, dtype] : aliases) {
+    if (alias == name) return dtype;
+  }
+  return std::nullopt;
+}
+
+}  // namespace detail
+
+std::span<const DType> all_dtypes() {
+  static constexpr auto dtypes = [] {
+    std::array<DType, detail::dtype_table.size()> list{};
+    for (std::size_t i = 0; i < list.size(); ++i) list[i] = detail::dtype_table[i].dtype;
+    return list;
+  }();
+  return dtypes;
+}
+
+std::string_view to_string(DType dtype) { return detail::facts(dtype).name; }
+DTypeKind kind_of(DType dtype) { return detail::facts(dtype).kind; }
+std::int64_t item_size(DType dtype) { return detail::facts(dtype).size; }
+
+DType parse_dtype(std::string_view text) {
+  const auto dtype =
+      text.size() == 1 ? detail::find_dtype_by_char(text[0]) : detail::find_dtype_by_name(text);
+  if (dtype) return *dtype;
+  std::vector<std::string> candidates;
+  for (const detail::DTypeFacts& row : detail::dtype_table) {
+    candidates.push_back(text.size() == 1 ? std::string{type_char(row.dtype)} : std::string(row.name));
+  }
+  std::string message =
+      detail::concat("unknown type ", detail::quote(text), detail::suggest(text, candidates));
+  if (text.size() == 1) message += " The type characters are " + detail::join(candidates, "");
+  throw TypeError(message);
+}
+
+}  // namespace ufkit

@@ -1,0 +1,77 @@
+// The one table of what each dtype is, inline because every call consults it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "ufkit/dtype.hpp"
+
+namespace ufkit::detail {
+
+struct DTypeFacts {
+  DType dtype;
+  std::string_view name;
+  DTypeKind kind;
+  std::int64_t size;
+  /// The other types that hold all its values, by NumPy's reckoning: 64-bit integers count as fitting
+  /// float64.
+  std::string_view safe_casts;
+};
+
+inline constexpr std::array<DTypeFacts, 17> dtype_table{{
+    {DType::bool_, "bool", DTypeKind::boolean, 1, "bBhHiIlLeEfdgFDG"},
+    {DType::int8, "int8", DTypeKind::signed_integer, 1, "hileEfdgFDG"},
+    {DType::uint8, "uint8", DTypeKind::unsigned_integer, 1, "hHiIlLeEfdgFDG"},
+    {DType::int16, "int16", DTypeKind::signed_integer, 2, "ilfdgFDG"},
+    {DType::uint16, "uint16", DTypeKind::unsigned_integer, 2, "iIlLfdgFDG"},
+    {DType::int32, "int32", DTypeKind::signed_integer, 4, "ldgDG"},
+    {DType::uint32, "uint32", DTypeKind::unsigned_integer, 4, "lLdgDG"},
+    {DType::int64, "int64", DTypeKind::signed_integer, 8, "dgDG"},
+    {DType::uint64, "uint64", DTypeKind::unsigned_integer, 8, "dgDG"},
+    {DType::float16, "float16", DTypeKind::floating, 2, "fdgFDG"},
+    {DType::bfloat16, "bfloat16", DTypeKind::floating, 2, "fdgFDG"},
+    {DType::float32, "float32", DTypeKind::floating, 4, "dgFDG"},
+    {DType::float64, "float64", DTypeKind::floating, 8, "gDG"},
+    {DType::longdouble, "longdouble", DTypeKind::floating, 16, "G"},
+    {DType::complex64, "complex64", DTypeKind::complex, 8, "DG"},
+    {DType::complex128, "complex128", DTypeKind::complex, 16, "G"},
+    {DType::clongdouble, "clongdouble", DTypeKind::complex, 32, ""},
+}};
+
+/// For each character, its row of dtype_table, or the table's size.
+inline constexpr auto dtype_rows = [] {
+  std::array<std::uint8_t, 256> rows{};
+  rows.fill(dtype_table.size());
+  for (std::size_t row = 0; row < dtype_table.size(); ++row) {
+    rows[static_cast<unsigned char>(dtype_table[row].dtype)] = static_cast<std::uint8_t>(row);
+  }
+  return rows;
+}();
+
+[[noreturn]] void throw_invalid_dtype(DType dtype);
+
+inline std::size_t dtype_index(DType dtype) {
+  const std::size_t row = dtype_rows[static_cast<unsigned char>(dtype)];
+  if (row == dtype_table.size()) throw_invalid_dtype(dtype);
+  return row;
+}
+
+inline const DTypeFacts& facts(DType dtype) { return dtype_table[dtype_index(dtype)]; }
+
+/// As C aligns it.
+inline std::int64_t alignment_of(DType dtype) {
+  const DTypeFacts& row = facts(dtype);
+  return row.kind == DTypeKind::complex ? row.size / 2 : row.size;
+}
+
+constexpr bool is_storage_only(DType dtype) {
+  return dtype == DType::longdouble || dtype == DType::clongdouble;
+}
+
+std::optional<DType> find_dtype_by_char(char character);
+std::optional<DType> find_dtype_by_name(std::string_view name);
+
+}  // namespace ufkit::detail

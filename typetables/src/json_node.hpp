@@ -1,0 +1,55 @@
+// A JSON document that remembers where each value stood, so that a mistake can be pointed at.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ufkit::detail {
+
+/// A mistake in a document, which the caller reports with the file's name.
+struct JsonError : std::runtime_error {
+  JsonError(std::size_t line_number, const std::string& message)
+      : std::runtime_error(message), line(line_number) {}
+
+  std::size_t line;
+};
+
+struct JsonNode {
+  enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
+
+  Kind kind = Kind::null;
+  bool truth = false;
+  double number = 0;
+  std::string text;
+  /// An array's items or an object's members, in the document's order.
+  std::vector<JsonNode> children;
+  /// Its name in the enclosing object.
+  std::string key;
+  /// As in "ufuncs.log.loops[2]"; empty at the top.
+  std::string path;
+  std::size_t line = 1;
+
+  [[noreturn]] void fail(const std::string& message) const;
+
+  // Each of these fails unless the node is of that kind.
+  bool as_bool() const;
+  double as_number() const;
+  const std::string& as_string() const;
+  const std::vector<JsonNode>& items() const;
+  const std::vector<JsonNode>& members() const;
+
+  /// Null if there is no such member.
+  const JsonNode* find(std::string_view name) const;
+  const JsonNode& require(std::string_view name) const;
+  /// Fails on any other member, naming the nearest of these.
+  void allow_only(const std::vector<std::string>& names) const;
+};
+
+/// Comments, a byte-order mark and CRLF are accepted; a duplicate key is not. Throws JsonError.
+JsonNode parse_json(const std::string& text);
+
+}  // namespace ufkit::detail

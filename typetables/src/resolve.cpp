@@ -1,0 +1,184 @@
+// Among the loops that `dtype` or `signature` leave, in this order:
+//   1. one whose inputs match exactly, if no input is weak;
+//   2. the first that every input reaches safely;
+//   3. if the outputs are all fixed to one type, the loop whose free inputs have that type too.
+// `casting` plays no part in the search. It then judges each cast, and the device must have its astype.
+#include "typetables/src/resolve.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit {
+
+std::string to_string(InputType type) {
+  if (!type.is_weak()) return std::string(to_string(type.dtype()));
+  if (type == InputType::weak_int()) return "weak int";
+  return type == InputType::weak_float() ? "weak float" : "weak complex";
+}
+
+namespace detail {
+namespace {
+
+/// For each input and then each output, the loop type that the caller demands.
+using Fixed = std::vector<std::optional<DType>>;
+
+Fixed fixed_types(const UfuncSpec& ufunc, const ResolveRequest& request) {
+  const TypeSignature& signature = *request.signature;
+  if (signature.empty()) {
+    Fixed fixed(ufunc.nin());
+    fixed.resize(ufunc.nin() + ufunc.nout(), request.dtype);
+    return fixed;
+  }
+  if (request.dtype) throw TypeError(concat(ufunc.name, ": give dtype or signature, not both"));
+  if (signature.operands().size() != ufunc.nin() + ufunc.nout() ||
+      signature.input_count().value_or(ufunc.nin()) != ufunc.nin()) {
+    throw TypeError(concat(ufunc.name, ": the signature must have ", count_of(ufunc.nin(), "input"), " and ",
+                           count_of(ufunc.nout(), "output"), ", as in ", to_string(ufunc.loops[0])));
+  }
+  return signature.operands();
+}
+
+bool satisfies(const LoopTypes& loop, const Fixed& fixed) {
+  for (std::size_t i = 0; i < fixed.size(); ++i) {
+    const DType dtype = i < loop.inputs.size() ? loop.inputs[i] : loop.outputs[i - loop.inputs.size()];
+    if (fixed[i].value_or(dtype) != dtype) return false;
+  }
+  return true;
+}
+
+/// bool < integer < inexact.
+int rank(DType dtype) {
+  const DTypeKind kind = kind_of(dtype);
+  if (kind == DTypeKind::boolean) return 0;
+  return kind < DTypeKind::floating ? 1 : 2;
+}
+
+/// Weak scalars adapt only if some strong input ranks as high as all of them.
+bool weak_scalars_adapt(std::span<const InputType> inputs) {
+  int strong = -1;
+  int weak = -1;
+  for (const InputType input : inputs) {
+    int& highest = input.is_weak() ? weak : strong;
+    highest = std::max(highest, rank(input.dtype()));
+  }
+  return strong >= weak;
+}
+
+bool holds_kind_of(InputType weak, DType dtype) {
+  return kind_of(dtype) >=
+         (weak == InputType::weak_int() ? DTypeKind::unsigned_integer : kind_of(weak.dtype()));
+}
+
+std::optional<std::size_t> search(const UfuncSpec& ufunc, std::span<const InputType> inputs,
+                                  const Fixed& fixed) {
+  const auto first_where =
+      [&](const std::function<bool(InputType, DType)>& fits) -> std::optional<std::size_t> {
+    for (std::size_t index = 0; index < ufunc.loops.size(); ++index) {
+      const LoopTypes& loop = ufunc.loops[index];
+      bool all_fit = satisfies(loop, fixed);
+      for (std::size_t i = 0; all_fit && i < inputs.size(); ++i)
+        all_fit = fixed[i] || fits(inputs[i], loop.inputs[i]);
+      if (all_fit) return index;
+    }
+    return std::nullopt;
+  };
+
+  if (const auto exact = first_where([](InputType input, DType dtype) { return input == dtype; }))
+    return exact;
+
+  const bool adapt = weak_scalars_adapt(inputs);
+  const auto reaches = [&](InputType input, DType dtype) {
+    return input.is_weak() && adapt ? holds_kind_of(input, dtype) : can_cast(input.dtype(), dtype);
+  };
+  if (const auto safe = first_where(reaches)) return safe;
+
+  const std::span outputs = std::span(fixed).subspan(inputs.size());
+  if (std::ranges::count(outputs, outputs[0]) != std::ssize(outputs)) return std::nullopt;
+  return first_where([&](InputType /*input*/, DType dtype) { return outputs[0] == dtype; });
+}
+
+[[noreturn]] void throw_no_loop(const UfuncSpec& ufunc, const ResolveRequest& request, const Fixed& fixed) {
+  std::vector<std::string> given;
+  std::ranges::transform(request.inputs, std::back_inserter(given),
+                         [](InputType type) { return to_string(type); });
+  std::vector<std::string> loops;
+  std::ranges::transform(ufunc.loops, std::back_inserter(loops),
+                         [](const LoopTypes& loop) { return to_string(loop); });
+  std::string demand;
+  std::string_view remedy = "Convert the inputs with astype, or choose a loop with dtype or signature";
+  if (request.dtype) {
+    demand = concat(" with dtype ", to_string(*request.dtype));
+    remedy = "dtype fixes the outputs' type; use signature to fix the inputs' too";
+  } else if (!request.signature->empty()) {
+    demand = " with the signature ";
+    for (std::size_t i = 0; i < fixed.size(); ++i) {
+      demand += concat(i == ufunc.nin() ? "->" : "", type_char(fixed[i].value_or(DType{'_'})));
+    }
+    remedy = "Give the signature of one of those";
+  }
+  throw NoLoopError(concat(ufunc.name, ": no loop takes (", join(given), ')', demand, ". Its loops are ",
+                           join(loops), ". ", remedy));
+}
+
+void check_cast(const UfuncSpec& ufunc, const LoopTypes& loop, const Cast& cast,
+                const ResolveRequest& request) {
+  const std::string what = concat(cast.is_output ? "output " : "input ", cast.index, " from ",
+                                  to_string(cast.from), " to ", to_string(cast.to));
+  if (!can_cast(cast.from, cast.to, request.casting)) {
+    Casting needed = Casting::safe;
+    while (!can_cast(cast.from, cast.to, needed)) needed = static_cast<Casting>(static_cast<int>(needed) + 1);
+    throw CastingError(concat(ufunc.name, ": the loop ", to_string(loop), " needs to cast ", what,
+                              ", which casting \"", to_string(request.casting), "\" forbids. Pass casting \"",
+                              to_string(needed), "\", or give ", cast.is_output ? "an output" : "an input",
+                              " of type ", to_string(cast.is_output ? cast.from : cast.to)));
+  }
+  if (!has_astype(cast.from, cast.to, request.device)) {
+    throw MissingAstypeError(
+        concat(ufunc.name, ": the loop ", to_string(loop), " fits by casting ", what, ", but ",
+               to_string(request.device),
+               " has no astype between those types. Run on the cpu, or convert it there"));
+  }
+}
+
+}  // namespace
+
+void check_operand_counts(const UfuncSpec& ufunc, std::size_t inputs, std::size_t outputs) {
+  if (inputs != ufunc.nin()) {
+    throw TypeError(
+        concat(ufunc.name, " takes ", count_of(ufunc.nin(), "input"), ", but was given ", inputs));
+  }
+  if (outputs != 0 && outputs != ufunc.nout()) {
+    throw TypeError(concat(ufunc.name, " has ", count_of(ufunc.nout(), "output"), ", but out has ", outputs,
+                           ". Give an entry for each, empty for those to allocate"));
+  }
+}
+
+Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request) {
+  check_operand_counts(ufunc, request.inputs.size(), request.out.size());
+  std::vector<InputType> inputs(request.inputs.begin(), request.inputs.end());
+  if (inputs.size() == 1) inputs[0] = inputs[0].dtype();  // alone, a weak scalar has nothing to adapt to
+
+  const Fixed fixed = fixed_types(ufunc, request);
+  const auto index = search(ufunc, inputs, fixed);
+  if (!index) throw_no_loop(ufunc, request, fixed);
+
+  Resolution resolution{.index = *index, .loop = ufunc.loops[*index]};
+  const LoopTypes& loop = resolution.loop;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].is_weak() && holds_kind_of(inputs[i], loop.inputs[i])) continue;
+    if (inputs[i].dtype() != loop.inputs[i])
+      resolution.casts.push_back({false, i, inputs[i].dtype(), loop.inputs[i]});
+  }
+  for (std::size_t i = 0; i < request.out.size(); ++i) {
+    const DType given = request.out[i].value_or(loop.outputs[i]);
+    if (given != loop.outputs[i]) resolution.casts.push_back({true, i, loop.outputs[i], given});
+  }
+  for (const Cast& cast : resolution.casts) check_cast(ufunc, loop, cast, request);
+  return resolution;
+}
+
+}  // namespace detail
+}  // namespace ufkit

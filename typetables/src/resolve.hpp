@@ -1,0 +1,29 @@
+// Choosing a loop as NumPy does.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "typetables/src/table.hpp"
+#include "ufkit/resolution.hpp"
+
+namespace ufkit::detail {
+
+/// Everything that the choice depends on, borrowed so that a call can ask without allocating.
+struct ResolveRequest {
+  std::span<const InputType> inputs;
+  /// Empty, or one entry for each output.
+  std::span<const std::optional<DType>> out;
+  std::optional<DType> dtype;
+  const TypeSignature* signature;
+  Casting casting;
+  DeviceKind device;
+};
+
+/// Throws TypeError unless the ufunc takes that many inputs, and that many given outputs (or none).
+void check_operand_counts(const UfuncSpec& ufunc, std::size_t inputs, std::size_t outputs);
+
+/// Throws TypeError, or its kinds NoLoopError, CastingError and MissingAstypeError.
+Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request);
+
+}  // namespace ufkit::detail

@@ -1,0 +1,212 @@
+#include "typetables/src/table.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <fstream>
+#include <iterator>
+#include <set>
+
+#include "typetables/src/dtype_facts.hpp"
+#include "typetables/src/json_node.hpp"
+#include "typetables/src/loop_types.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+constexpr int newest_format = 1;
+constexpr std::uintmax_t max_table_bytes = 1 << 20;
+constexpr std::size_t max_loops = 4096;
+
+bool is_identifier(std::string_view word) {
+  const auto is_letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  return !word.empty() && is_letter(word[0]) &&
+         std::ranges::all_of(word, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+}
+
+const std::string& checked_name(const JsonNode& node, const std::string& name) {
+  if (!is_identifier(name)) {
+    node.fail(concat("the name ", quote(name),
+                     " must be ASCII letters, digits and underscores, with no digit first"));
+  }
+  return name;
+}
+
+std::string read_kernel(const JsonNode& node) {
+  const std::string_view name = node.as_string();
+  for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 2) {
+    end = name.find("::", start);
+    if (!is_identifier(name.substr(start, end - start))) {
+      node.fail(concat(quote(name), R"( must be the name of a C++ type, such as "Log2" or "mine::Log2")"));
+    }
+  }
+  return node.as_string();
+}
+
+/// Runs a parser of type names, and places its complaint in the table.
+template <class Parse>
+auto parse_at(const JsonNode& node, Parse parse) {
+  try {
+    return parse();
+  } catch (const TypeError& error) {
+    node.fail(error.what());
+  }
+}
+
+/// Every combination of the variables' values, the first variable changing slowest.
+std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
+  std::vector<TypeBindings> combinations(1);
+  for (const JsonNode& member : entry.members()) {
+    if (member.key == "types") continue;
+    if (!is_type_variable(member.key)) {
+      member.fail(concat("unknown key ", quote(member.key), suggest(member.key, {"types", "T", "U", "V"}),
+                         " A variable is one upper-case letter that is no type character"));
+    }
+    const auto values = parse_at(member, [&] { return parse_type_list(member.as_string()); });
+    if (values.empty()) member.fail("a variable needs at least one type");
+    if (combinations.size() * values.size() > max_loops)
+      member.fail(concat("more than ", max_loops, " loops"));
+    std::vector<TypeBindings> extended;
+    for (const TypeBindings& bindings : combinations) {
+      for (const DType value : values) extended.emplace_back(bindings).emplace(member.key[0], value);
+    }
+    combinations = std::move(extended);
+  }
+  return combinations;
+}
+
+std::vector<LoopTypes> expand_entry(const JsonNode& entry) {
+  if (entry.kind != JsonNode::Kind::object) {
+    return {parse_at(entry, [&] { return parse_loop_types(entry.as_string()); })};
+  }
+  const auto combinations = read_bindings(entry);
+  const JsonNode& types = entry.require("types");
+  for (const JsonNode& member : entry.members()) {
+    if (&member != &types && types.as_string().find(member.key) == std::string::npos) {
+      member.fail(concat("the variable ", member.key, " does not appear in ", quote(types.as_string())));
+    }
+  }
+  std::vector<LoopTypes> loops;
+  loops.reserve(combinations.size());
+  for (const TypeBindings& bindings : combinations) {
+    loops.push_back(parse_at(types, [&] { return parse_loop_types(types.as_string(), bindings); }));
+  }
+  return loops;
+}
+
+std::vector<LoopTypes> read_loops(const JsonNode& list) {
+  std::vector<LoopTypes> loops;
+  std::set<std::string> seen;
+  for (const JsonNode& entry : list.items()) {
+    for (const LoopTypes& loop : expand_entry(entry)) {
+      const std::string text = to_string(loop);
+      if (std::ranges::any_of(loop.inputs, is_storage_only) ||
+          std::ranges::any_of(loop.outputs, is_storage_only)) {
+        entry.fail(concat("the loop ", text, " uses long double, which only stores; compute in d or D"));
+      }
+      if (!seen.insert(text).second) entry.fail(concat("the loop ", text, " is listed twice"));
+      loops.push_back(loop);
+      if (loop.inputs.size() != loops[0].inputs.size() || loop.outputs.size() != loops[0].outputs.size()) {
+        entry.fail(concat("the loop ", text, " must have as many inputs and outputs as the first, ",
+                          to_string(loops[0])));
+      }
+      if (loops.size() > max_loops) entry.fail(concat("more than ", max_loops, " loops"));
+    }
+  }
+  if (loops.empty()) list.fail("a ufunc needs at least one loop");
+  return loops;
+}
+
+double read_bound(const JsonNode& node) {
+  if (node.as_number() < 0) node.fail("a bound cannot be negative");
+  return node.as_number();
+}
+
+/// A bound may name a type that no loop returns, so that removing a loop takes one edit.
+std::map<DType, double> read_max_ulp(const JsonNode& node, const std::vector<LoopTypes>& loops) {
+  std::map<DType, double> bounds;
+  if (node.kind == JsonNode::Kind::number) {
+    for (const LoopTypes& loop : loops) {
+      for (const DType output : loop.outputs) bounds[output] = read_bound(node);
+    }
+    return bounds;
+  }
+  for (const JsonNode& member : node.members()) {
+    const DType dtype = parse_at(member, [&] { return parse_dtype(member.key); });
+    if (!bounds.emplace(dtype, read_bound(member)).second)
+      member.fail(concat(to_string(dtype), " already has a bound"));
+  }
+  return bounds;
+}
+
+UfuncSpec read_ufunc(const JsonNode& node) {
+  node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible"});
+  UfuncSpec ufunc;
+  ufunc.name = checked_name(node, node.key);
+  ufunc.loops = read_loops(node.require("loops"));
+  if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
+  if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_kernel(*kernel);
+  if (const JsonNode* bounds = node.find("max_ulp")) ufunc.max_ulp = read_max_ulp(*bounds, ufunc.loops);
+  if (const JsonNode* reproducible = node.find("reproducible")) ufunc.reproducible = reproducible->as_bool();
+  return ufunc;
+}
+
+void check_format(const JsonNode& node) {
+  const double format = node.as_number();
+  if (format < 1 || format != std::floor(format)) node.fail(concat("the format must be ", newest_format));
+  if (format > newest_format) {
+    node.fail(
+        concat("format ", format, " is newer than this ufkit reads (", newest_format, "); upgrade ufkit"));
+  }
+}
+
+Table read_root(const JsonNode& root, const std::string& stem) {
+  // First, since a newer format may have keys that this one lacks.
+  if (const JsonNode* format = root.find("format")) check_format(*format);
+  root.allow_only({"$schema", "format", "plugin", "version", "sources", "ufuncs"});
+  root.require("format");
+
+  Table table;
+  const JsonNode& plugin = root.require("plugin");
+  table.plugin = checked_name(plugin, plugin.as_string());
+  if (table.plugin != stem) {
+    plugin.fail(concat("the plugin is called ", quote(table.plugin), ", so its table must be ", table.plugin,
+                       ".json; rename one or the other"));
+  }
+  if (const JsonNode* version = root.find("version")) table.version = version->as_string();
+  if (const JsonNode* sources = root.find("sources")) {
+    for (const JsonNode& source : sources->items()) table.sources.push_back(source.as_string());
+  }
+  const JsonNode& ufuncs = root.require("ufuncs");
+  for (const JsonNode& ufunc : ufuncs.members()) table.ufuncs.push_back(read_ufunc(ufunc));
+  if (table.ufuncs.empty()) ufuncs.fail("a plugin needs at least one ufunc");
+  return table;
+}
+
+}  // namespace
+
+Table parse_table(const std::string& text, const std::filesystem::path& file) {
+  try {
+    return read_root(parse_json(text), file.stem().string());
+  } catch (const JsonError& error) {
+    throw TableError(concat(file.string(), ':', error.line, ": ", error.what()));
+  }
+}
+
+Table read_table(const std::filesystem::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error) throw TableError(concat(file.string(), ": cannot read it: ", error.message()));
+  if (size > max_table_bytes) {
+    throw TableError(
+        concat(file.string(), ": ", size, " bytes is over the limit for a table, ", max_table_bytes));
+  }
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream)
+    throw TableError(concat(file.string(), ": cannot read it: ", std::generic_category().message(errno)));
+  return parse_table({std::istreambuf_iterator<char>(stream), {}}, file);
+}
+
+}  // namespace ufkit::detail

@@ -1,0 +1,30 @@
+// Pieces of error messages.
+#pragma once
+
+#include <cstddef>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ufkit::detail {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+/// A user's text in double quotes, with control characters escaped and a very long one cut short.
+std::string quote(std::string_view text);
+
+/// "1 input" or "2 inputs".
+std::string count_of(std::size_t count, std::string_view noun);
+
+std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+/// `; did you mean "x"?` for the candidate fewest edits away, or nothing if there are no candidates.
+std::string suggest(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace ufkit::detail
