@@ -1,5 +1,4 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 add_executable(ufkit_cli
   main.cpp
@@ -24,8 +23,6 @@ add_executable(ufkit_cli
   text/number_text.cpp)
 target_include_directories(ufkit_cli PRIVATE .)
 target_link_libraries(ufkit_cli PRIVATE ufkit::ufkit ufkit_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_target_properties(ufkit_cli PROPERTIES
-  OUTPUT_NAME ufkit
-  INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+set_target_properties(ufkit_cli PROPERTIES OUTPUT_NAME ufkit)
 
 install(TARGETS ufkit_cli)

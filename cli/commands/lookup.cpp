@@ -9,8 +9,10 @@ void warn_of_skipped_plugins() {
 }
 
 Ufunc find_ufunc(const std::string& name) {
+  // If it is not found, the error lists them.
+  Ufunc found = ufunc(name);
   warn_of_skipped_plugins();
-  return ufunc(name);
+  return found;
 }
 
 std::string shortest_name(const UfuncInfo& ufunc) {
