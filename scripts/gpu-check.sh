@@ -16,7 +16,7 @@ scripts/require-packages.sh --no-install product tests
 python3 -c 'import numpy, pytest' || fail "python3 needs NumPy and pytest"
 
 # No preset, since those need Ninja.
-cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON "${@:3}"
+cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON -DUFKIT_TEST_EMULATOR=OFF "${@:3}"
 cmake --build "$build" --parallel "$jobs"
 
 export UFKIT_REQUIRE_GPU=1 UFKIT_BUILD_DIR=$build
@@ -24,13 +24,11 @@ export UFKIT_REQUIRE_GPU=1 UFKIT_BUILD_DIR=$build
 
 # Time on a GPU is scarce, so one failure does not stop the later steps.
 failed=()
-ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --label-exclude emulator ||
-  failed+=(ctest)
+ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error || failed+=(ctest)
 # tests/log only checks a table of constants, with mpmath, which the host need not have.
 python3 -m pytest --ignore=tests/log || failed+=(pytest)
 
-# The time has no unit: Google Benchmark 1.7 refuses one, and later versions only warn.
-"$build/bin/ufkit_bench" --benchmark_filter=cuda --benchmark_min_time=0.05 || failed+=(benchmarks)
+"$build/bin/ufkit_bench" --benchmark_filter=^cuda || failed+=(benchmarks)
 
 ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
 echo "gpu-check: passed in $SECONDS s"

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/environment.hpp"
 #include "ufkit/ufkit.hpp"
 
 namespace ufkit::test {
@@ -17,8 +18,8 @@ inline constexpr std::array<std::string_view, 4> all_targets{"baseline", "avx2",
 inline constexpr std::array<std::string_view, 2> all_targets{"neon", "cuda"};
 #endif
 
-/// Whether "cuda" is the emulator in this program.
-bool is_emulated();
+/// From the plugins in tests/plugins.
+Ufunc test_ufunc(std::string_view name);
 
 /// Makes CPU loops use that instruction set from now on. False if the machine lacks it.
 bool select_cpu_isa(std::string_view name);

@@ -13,7 +13,6 @@
 #include <exception>
 #include <string_view>
 #include <thread>
-#include <utility>
 
 #include "typetables/src/text.hpp"
 #include "ufkit/errors.hpp"
@@ -72,7 +71,7 @@ class Pool {
   /// False, having done nothing, if another job has the pool.
   bool run(Job& job) {
     if (busy_.exchange(true)) return false;
-    if (!std::exchange(started_, true)) start_workers();
+    start_workers();
     job_ = &job;
     gate_ = open;
     ++generation_;
@@ -92,15 +91,17 @@ class Pool {
 
   void start_workers() {
     try {
-      for (int i = 1; i < thread_count(); ++i) std::thread([this] { serve(); }).detach();
+      for (; workers_ + 1 < thread_count(); ++workers_)
+        std::thread([this, rank = workers_ + 1] { serve(rank); }).detach();
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads still do all the work
     }
   }
 
-  [[noreturn]] void serve() {
+  [[noreturn]] void serve(int rank) {
     for (std::uint32_t seen = 0;;) {
       if (!spin_until([&] { return generation_ != seen; })) generation_.wait(seen);
       seen = generation_;
+      if (rank >= thread_count()) continue;
       std::uint32_t gate = gate_;
       while (gate >= open && !gate_.compare_exchange_weak(gate, gate + 1)) {
       }
@@ -111,13 +112,14 @@ class Pool {
   }
 
   std::atomic<bool> busy_{false};
-  bool started_ = false;
+  int workers_ = 0;
   Job* job_ = nullptr;
   std::atomic<std::uint32_t> gate_{0};
   std::atomic<std::uint32_t> generation_{0};
 };
 
 Pool the_pool;
+std::atomic<int> chosen_thread_count{0};
 
 /// A forked child has none of the threads, so it starts afresh.
 [[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { new (&the_pool) Pool; });
@@ -143,9 +145,11 @@ int choose_thread_count() {
 }  // namespace
 
 int thread_count() {
-  static const int count = choose_thread_count();
-  return count;
+  if (chosen_thread_count.load(std::memory_order_relaxed) == 0) set_thread_count(choose_thread_count());
+  return chosen_thread_count.load(std::memory_order_relaxed);
 }
+
+void set_thread_count(int count) { chosen_thread_count.store(count, std::memory_order_relaxed); }
 
 void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
   Job job{count, task};

@@ -127,7 +127,8 @@ class CudaRuntime final : public Runtime {
   void copy_bytes(const Array& to, const Array& from, const Queue& queue) override {
     const CurrentDevice current(queue);
     const auto bytes = static_cast<std::size_t>(from.nbytes());
-    if (to.memory() == MemoryKind::device && from.memory() == MemoryKind::device) {
+    if (to.memory() == MemoryKind::device && from.memory() == MemoryKind::device &&
+        to.device() != from.device()) {
       // This form needs no peer access to the other device's pool.
       check(cudaMemcpyPeerAsync(to.data(), to.device().index(), from.data(), from.device().index(), bytes,
                                 stream_of(queue)),

@@ -35,14 +35,18 @@ class SumSearch {
  public:
   explicit SumSearch(Terms terms) {
     sort_largest_first(terms);
-    for (const Term& term : terms) {
-      if (term.step == 0) continue;
-      if (!terms_.empty() && terms_.back().step == term.step) {
-        terms_.back().most += term.most;
+    // A term whose step the smaller one can fill in only extends the smaller one's range.
+    for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
+      if (term->step == 0) continue;
+      Term* smaller = terms_.empty() ? nullptr : &terms_.back();
+      if (smaller != nullptr && term->step % smaller->step == 0 &&
+          term->step / smaller->step <= smaller->most + 1) {
+        smaller->most += term->most * (term->step / smaller->step);
       } else {
-        terms_.push_back(term);
+        terms_.push_back(*term);
       }
     }
+    std::reverse(terms_.begin(), terms_.end());
   }
 
   Overlap can_sum_to(std::int64_t total, std::size_t first = 0) {

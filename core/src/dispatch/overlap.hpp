@@ -8,7 +8,7 @@
 
 namespace ufkit::detail {
 
-/// The question is hard in general, so the search gives up after a fixed effort. Slices never need that.
+/// The question is hard in general, so the search gives up after a fixed effort.
 enum class Overlap : std::uint8_t { no, maybe, yes };
 
 /// Whether any byte belongs to both.

@@ -148,9 +148,9 @@ struct Launch {
 template <int Count>
 Launch<DenseArguments<Count>> plan_dense(const Work& work, int group, int block) {
   const int64_t tile = int64_t{block} * group;
-  const int64_t tiles = work.shape[0] / tile;
+  const int64_t tiles = group == 1 ? 0 : work.shape[0] / tile;  // a tile would then be like the leftovers
   return {{addresses_of<Count>(work), work.shape[0], static_cast<uint32_t>(tiles)},
-          tiles + divide_up(work.shape[0] % tile, block)};
+          tiles + divide_up(work.shape[0] - tiles * tile, block)};
 }
 
 template <int Count>

@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+add_executable(ufkit_bench harness.cpp logarithms.cpp)
+target_link_libraries(ufkit_bench PRIVATE ufkit ufkit_internal benchmark::benchmark)
+add_dependencies(ufkit_bench ufkit_plugins)
+if(UFKIT_CUDA)
+  # With nvcc's default flags, as its users have them.
+  target_sources(ufkit_bench PRIVATE cuda_logs.cu)
+  target_compile_definitions(ufkit_bench PRIVATE UFKIT_BENCH_CUDA)
+  set_target_properties(ufkit_bench PROPERTIES CUDA_ARCHITECTURES "${UFKIT_CUDA_TARGETS}" CUDA_STANDARD 20)
+endif()

@@ -1,0 +1,132 @@
+// The part of CUDA that ufkit uses, emulated on the CPU. With this header in place of the toolkit's, the
+// kernels and the core's CUDA code compile as plain C++, and run under the sanitizers. It proves indexing,
+// alignment and ordering. It says nothing of speed, and a pass here is not a pass on a GPU.
+//
+// There are two devices. A stream runs nothing until something waits for it, so a missing wait reads stale
+// data, and a free that is not ordered after a use is a use after free.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+// NOLINTBEGIN(readability-identifier-naming): the names are CUDA's
+#pragma GCC visibility push(default)
+
+#define __global__
+#define __device__
+#define __forceinline__ inline
+#define __grid_constant__
+#define __launch_bounds__(threads)
+#define __shared__ static  // blocks run one at a time
+
+struct dim3 {
+  unsigned x;
+  explicit dim3(unsigned size = 1) : x(size) {}
+};
+
+extern dim3 threadIdx;
+extern dim3 blockIdx;
+void __syncthreads();
+
+inline void* __cvta_global_to_generic(std::size_t address) { return reinterpret_cast<void*>(address); }
+
+enum cudaError_t {
+  cudaSuccess,
+  cudaErrorInvalidValue,
+  cudaErrorInvalidConfiguration,
+  cudaErrorInvalidDevice,
+  cudaErrorInvalidResourceHandle,
+  cudaErrorMemoryAllocation,
+  cudaErrorNoDevice,
+  cudaErrorNoKernelImageForDevice,
+};
+
+using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
+using cudaMemPool_t = struct CUmemPoolHandle_st*;
+
+#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
+enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming = 2 };
+enum cudaMemcpyKind { cudaMemcpyDefault };
+enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
+enum cudaMemoryType {
+  cudaMemoryTypeUnregistered,
+  cudaMemoryTypeHost,
+  cudaMemoryTypeDevice,
+  cudaMemoryTypeManaged
+};
+enum { cudaMemAllocationTypePinned = 1, cudaMemLocationTypeDevice = 1 };
+
+struct cudaDeviceProp {
+  const char* name;
+  int major;
+  int minor;
+  int multiProcessorCount;
+  std::size_t totalGlobalMem;
+  int memoryPoolsSupported;
+};
+
+struct cudaMemPoolProps {
+  int allocType;
+  struct {
+    int type;
+    int id;
+  } location;
+};
+
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
+  const void* devicePointer;
+};
+
+cudaError_t cudaGetLastError();
+const char* cudaGetErrorString(cudaError_t error);
+cudaError_t cudaDriverGetVersion(int* version);
+cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaGetDevice(int* device);
+cudaError_t cudaSetDevice(int device);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
+cudaError_t cudaDeviceSynchronize();
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+
+cudaError_t cudaMalloc(void** data, std::size_t bytes);
+cudaError_t cudaMallocHost(void** data, std::size_t bytes);
+cudaError_t cudaMallocManaged(void** data, std::size_t bytes);
+cudaError_t cudaFree(void* data);
+cudaError_t cudaFreeHost(void* data);
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* settings);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t bytes);
+cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
+cudaError_t cudaFreeAsync(void* data, cudaStream_t stream);
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer);
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream);
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
+                                cudaStream_t stream);
+
+namespace emulator {
+
+cudaError_t launch(unsigned blocks, unsigned threads, cudaStream_t stream, std::function<void()> kernel);
+
+}  // namespace emulator
+
+template <class Arguments>
+cudaError_t cudaLaunchKernel(void (*kernel)(Arguments), dim3 blocks, dim3 threads, void** arguments,
+                             std::size_t /*shared*/, cudaStream_t stream) {
+  static_assert(sizeof(Arguments) <= 32764, "CUDA's limit on a kernel's parameters");
+  return emulator::launch(blocks.x, threads.x, stream,
+                          [kernel, copy = *static_cast<Arguments*>(arguments[0])] { kernel(copy); });
+}
+
+#pragma GCC visibility pop
+// NOLINTEND(readability-identifier-naming)

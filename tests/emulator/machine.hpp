@@ -1,0 +1,28 @@
+// What the emulator's parts share.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <mutex>
+
+namespace emulator {
+
+inline constexpr int device_count = 2;
+inline constexpr std::size_t device_bytes = std::size_t{1} << 32;
+
+/// Every emulated call holds this, so the whole machine does one thing at a time.
+std::unique_lock<std::recursive_mutex> enter();
+
+int current_device();
+
+/// How many emulated calls and launches the process has made.
+std::int64_t call_count();
+std::int64_t launch_count();
+
+/// The stream must belong to the current device.
+cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
+
+/// Runs the blocks one at a time, last first, and a block's threads in turn from barrier to barrier.
+void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel);
+
+}  // namespace emulator

@@ -1,0 +1,67 @@
+/* A plugin in plain C whose loops take only contiguous arrays. The host does all the rest. */
+#include <stddef.h>
+
+#include "ufkit/abi.h"
+
+#ifndef PLAIN_ABI_VERSION
+#define PLAIN_ABI_VERSION UFKIT_ABI_VERSION
+#endif
+
+static ufkit_status divmod(const ufkit_plan* plan, const ufkit_host* host) {
+  (void)host;
+  for (int64_t i = 0; i < plan->shape[0]; ++i) {
+    const int32_t a = ((const int32_t*)plan->data[0])[i];
+    const int32_t b = ((const int32_t*)plan->data[1])[i];
+    if (b == 0) return (ufkit_status){UFKIT_FAILED, "division by zero"};
+    ((int32_t*)plan->data[2])[i] = a / b;
+    ((int32_t*)plan->data[3])[i] = a % b;
+  }
+  return (ufkit_status){UFKIT_OK, NULL};
+}
+
+static ufkit_status subtract(const ufkit_plan* plan, const ufkit_host* host) {
+  (void)host;
+  if (plan->ndim != 1 || plan->mask != NULL || plan->constants != 0 || plan->dtypes[0] != 'd' ||
+      plan->strides[1] != 8) {
+    return (ufkit_status){UFKIT_FAILED, "the host broke its promise"};
+  }
+  for (int64_t i = 0; i < plan->shape[0]; ++i) {
+    ((double*)plan->data[2])[i] = ((const double*)plan->data[0])[i] - ((const double*)plan->data[1])[i];
+  }
+  return (ufkit_status){UFKIT_OK, NULL};
+}
+
+static ufkit_status sum(const ufkit_plan* plan, const ufkit_host* host) {
+  (void)host;
+  for (int64_t i = 0; i < plan->shape[0]; ++i) {
+    int64_t total = 0;
+    for (int input = 0; input < plan->input_count; ++input) total += ((const int8_t*)plan->data[input])[i];
+    ((int64_t*)plan->data[plan->input_count])[i] = total;
+  }
+  return (ufkit_status){UFKIT_OK, NULL};
+}
+
+/* As an older plugin's would, this struct ends before `casts`. The host must not believe what lies beyond. */
+static const char* const beyond_the_end[] = {"fil", "fil", "fil"};
+static const ufkit_entry_points subtract_code = {offsetof(ufkit_entry_points, casts), UFKIT_TAKES_MASK,
+                                                 subtract, beyond_the_end};
+static const ufkit_entry_points divmod_code = {sizeof(ufkit_entry_points), 0, divmod, NULL};
+static const ufkit_entry_points sum_code = {sizeof(ufkit_entry_points), 0, sum, NULL};
+
+static const ufkit_loop* const loops[] = {
+    &(const ufkit_loop){sizeof(ufkit_loop), "plain_divmod", "ii->ii", NULL, &divmod_code, NULL},
+    &(const ufkit_loop){sizeof(ufkit_loop), "plain_subtract", "dd->d", NULL, &subtract_code, NULL},
+    &(const ufkit_loop){sizeof(ufkit_loop), "plain_sum",
+                        "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb->l", NULL, &sum_code,
+                        NULL},
+};
+
+const ufkit_plugin* ufkit_plugin_entry(void) {
+  static const ufkit_plugin plugin = {sizeof(ufkit_plugin), PLAIN_ABI_VERSION,
+                                      sizeof loops / sizeof(ufkit_loop*), loops};
+#ifdef PLAIN_MISSING_SYMBOL
+  void PLAIN_MISSING_SYMBOL(void);
+  PLAIN_MISSING_SYMBOL();
+#endif
+  return &plugin;
+}

@@ -1,0 +1,70 @@
+// The kernels compile with NVRTC alone, given no standard or toolkit header. That needs no GPU.
+// NVRTC takes a lambda for a host function unless the device is the default.
+#include <gmock/gmock.h>
+#include <nvrtc.h>
+
+#include <array>
+#include <string>
+
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr const char* source = R"(
+#include "log/log.hpp"
+#include "ops/ops.hpp"
+#include "ufkit/sdk/detail/cuda/dense_kernel.hpp"
+#include "ufkit/sdk/detail/cuda/general_kernel.hpp"
+#include "ufkit/sdk/detail/cuda/tiled_kernel.hpp"
+using namespace ufkit;
+using namespace ufkit::sdk::detail;
+template <class T> using Logarithm = Loop<logs::Log2, Operands<Operand<0, T>>, Operands<Operand<1, T>>>;
+using Frexp = Loop<ops::Frexp, Operands<Operand<0, double>>, Operands<Operand<1, double>, Operand<2, int>>>;
+)";
+
+std::string ptx_of(const std::string& kernel) {
+  nvrtcProgram program = nullptr;
+  EXPECT_EQ(nvrtcCreateProgram(&program, source, "kernels.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
+  EXPECT_EQ(nvrtcAddNameExpression(program, kernel.c_str()), NVRTC_SUCCESS);
+  constexpr std::array options{"--std=c++20",
+                               "--gpu-architecture=compute_90",
+                               "--fmad=false",
+                               "--device-as-default-execution-space",
+                               "-I" UFKIT_SOURCE_FOLDER "/sdk/include",
+                               "-I" UFKIT_SOURCE_FOLDER "/plugins",
+                               "-I" UFKIT_SOURCE_FOLDER "/tests/plugins"};
+  const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
+  std::size_t size = 0;
+  (result == NVRTC_SUCCESS ? nvrtcGetPTXSize : nvrtcGetProgramLogSize)(program, &size);
+  std::string text(size, '\0');
+  (result == NVRTC_SUCCESS ? nvrtcGetPTX : nvrtcGetProgramLog)(program, text.data());
+  nvrtcDestroyProgram(&program);
+  EXPECT_EQ(result, NVRTC_SUCCESS) << text;
+  return text;
+}
+
+class BareNvrtc : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(BareNvrtc, CompilesEachKernelWithWideAccessesAndNoLocalMemory) {
+  for (const std::string kind : {"dense", "general", "tiled"}) {
+    SCOPED_TRACE(kind);
+    const std::string ptx = ptx_of(kind + "_kernel<" + GetParam() + ">");
+    EXPECT_THAT(ptx, HasSubstr(".entry"));
+    EXPECT_THAT(ptx, Not(HasSubstr(".local")));
+    if (kind == "tiled") {
+      EXPECT_THAT(ptx, HasSubstr("bar.sync"));
+    } else if (kind == "dense" ||
+               GetParam() != "Logarithm<half>") {  // the general kernel's packs are 4 elements at most
+      EXPECT_THAT(ptx, ContainsRegex("ld.global.(v4..32|v2..64)"));
+      EXPECT_THAT(ptx, HasSubstr("st.global.v4.b32"));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, BareNvrtc,
+                         ::testing::Values("Logarithm<half>", "Logarithm<float>",
+                                           "Logarithm<complex<double>>", "Frexp"));
+
+}  // namespace

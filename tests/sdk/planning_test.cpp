@@ -1,0 +1,134 @@
+// Which kernel a layout gets, and with what geometry. Nothing here runs a kernel.
+#include <cuda_runtime.h>
+
+#include <random>
+
+#include "support/checks.hpp"
+#include "ufkit/sdk/detail/cuda/planning.hpp"
+
+namespace ufkit::sdk::detail {
+namespace {
+
+constexpr int group = 8;
+constexpr int width = 4;
+constexpr int block = 128;
+
+/// A float32 loop of one input and one output, at made-up addresses.
+struct Layout {
+  Shape shape;
+  /// The input's and then the output's.
+  Strides strides;
+  int64_t input_offset = 0;
+  const char* dtypes = "ff";
+  std::array<char*, 2> data{};
+
+  Work work() {
+    data = {reinterpret_cast<char*>(0x10000 + input_offset), reinterpret_cast<char*>(0x20000)};
+    Work work{};
+    work.input_count = work.output_count = 1;
+    work.ndim = static_cast<int32_t>(shape.size());
+    work.shape = shape.data();
+    work.data = data.data();
+    work.strides = strides.data();
+    work.dtypes = dtypes;
+    work.loop_dtypes = "ff";
+    return work;
+  }
+
+  GeneralArguments<2> general() { return plan_general<2>(work(), group, width, block).arguments; }
+};
+
+TEST(Planning, GivesTheDenseKernelOnlyAlignedContiguousOperands) {
+  EXPECT_TRUE(suits_dense(Layout{{5000}, {4, 4}}.work(), width));
+  EXPECT_FALSE(suits_dense(Layout{{5000}, {4, 4}, 4}.work(), width));
+  EXPECT_FALSE(suits_dense(Layout{{5000}, {8, 4}}.work(), width));
+  EXPECT_FALSE(suits_dense(Layout{{5000}, {2, 4}, 0, "hf"}.work(), width));
+  const auto launch = plan_dense<2>(Layout{{2 * 1024 + 129}, {4, 4}}.work(), group, block);
+  EXPECT_EQ(launch.arguments.tiles, 2);
+  EXPECT_EQ(launch.blocks, 4);
+}
+
+TEST(Planning, TilesTransposedInputsWithLongAxes) {
+  Layout transposed{{3, 100, 130}, {52000, 4, 400, 52000, 520, 4}};
+  EXPECT_EQ(axis_to_tile(transposed.work()), 1);
+  const auto launch = plan_tiled<2>(transposed.work(), 1, 64);
+  EXPECT_EQ(launch.blocks, 3 * 2 * 3);
+  EXPECT_TRUE(launch.arguments.tile[0].transposed);
+  EXPECT_FALSE(launch.arguments.tile[1].transposed);
+  EXPECT_EQ(axis_to_tile(Layout{{1000, 3}, {4, 4000, 12, 4}}.work()), -1);
+  EXPECT_EQ(axis_to_tile(Layout{{100, 100}, {0, 4, 400, 4}}.work()), -1);
+  EXPECT_EQ(axis_to_tile(Layout{{100, 100}, {4, 0, 400, 4}}.work()), -1);
+}
+
+TEST(Planning, LoadsCastsInPacksAndInterleavesMisalignedElements) {
+  const auto cast = Layout{{1 << 20}, {2, 4}, 0, "hf"}.general();
+  EXPECT_TRUE(cast.run[0].packed && cast.run[1].packed);
+  EXPECT_EQ(cast.threads, (1 << 20) / group);
+  const auto shifted = Layout{{1 << 20}, {4, 4}, 4}.general();
+  EXPECT_FALSE(shifted.run[1].packed);
+  EXPECT_EQ(shifted.thread_gap, 1);
+  EXPECT_EQ(shifted.element_gap, block);
+  EXPECT_TRUE((Layout{{512, 1024}, {4, 0, 4096, 4}}.general().run[1].packed));
+}
+
+TEST(Planning, RunsAcrossShortRowsAndAvoidsWideStrides) {
+  EXPECT_EQ(choose_run_axis(Layout{{100000, 3}, {0, 4, 12, 4}}.work(), group), 0);
+  EXPECT_EQ(choose_run_axis(Layout{{100, 2, 200}, {8000, 2000, 4, 1600, 800, 4}}.work(), group), 0);
+  EXPECT_EQ(choose_run_axis(Layout{{3, 2}, {1L << 31, 4, 8, 4}}.work(), group), 1);
+  EXPECT_EQ(choose_run_axis(Layout{{2}, {1L << 31, 4}}.work(), group), -1);
+}
+
+TEST(Planning, LeavesFewThreadsIdle) {
+  for (int64_t columns = 2; columns < 5000; columns += columns / 8 + 1) {
+    const int64_t rows = most_per_launch / columns;
+    const double capacity = 1.0 * group * Layout{{rows, columns}, {0, 4, 4 * columns, 4}}.general().threads;
+    EXPECT_GE(capacity, rows * columns);
+    EXPECT_LE(capacity, 1.25 * static_cast<double>(rows * columns)) << columns;
+  }
+}
+
+TEST(Planning, CutsLargeWorkIntoPiecesThatCoverItOnce) {
+  Layout layout{{3, 5, 7}, {35, 7, 1, 70, 14, 2}};
+  const std::vector<uint8_t> mask(105);
+  Work whole = layout.work();
+  whole.mask = mask.data();
+  whole.mask_strides = whole.strides;
+  for (const auto& [most_elements, most_axes] : {std::pair{105, 3}, {40, 3}, {4, 3}, {105, 1}}) {
+    std::vector<int> visits(105);
+    for_each_piece<2>(whole, most_elements, most_axes, [&](const Work& piece) {
+      const int64_t first = piece.data[0] - whole.data[0];
+      const int64_t count = piece.shape[0] * piece.shape[1] * piece.shape[2];
+      EXPECT_EQ(piece.data[1] - whole.data[1], 2 * first);
+      EXPECT_EQ(piece.mask - mask.data(), first);
+      EXPECT_LE(count, most_axes == 1 ? 7 : most_elements);
+      for (int64_t i = 0; i < count; ++i) ++visits.at(first + i);
+      return true;
+    });
+    EXPECT_EQ(visits, std::vector<int>(105, 1));
+  }
+}
+
+TEST(Planning, DividesExactlyByMultiplying) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 100000; ++trial) {
+    const uint32_t divisor = std::max<uint32_t>(1, random() >> (1 + trial % 31));
+    for (const uint32_t n :
+         {0x7fffffffU, 0x7fffffffU / divisor * divisor - 1, divisor, static_cast<uint32_t>(random() >> 1)}) {
+      uint32_t quotient = n;
+      ASSERT_EQ(Divider::by(divisor).peel(quotient), n % divisor);
+      ASSERT_EQ(quotient, n / divisor);
+    }
+  }
+}
+
+TEST(Planning, FusesEverySafeCastIntoLoads) {
+  for (const char to : std::string_view("?bBhHiIlLeEfdFD")) {
+    for (const char from : std::string_view("?bBhHiIlLeEfdFD")) {
+      EXPECT_EQ(lists(FusedCasts<void>::loads(to), from), from != to && can_cast(DType{from}, DType{to}))
+          << from << to;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ufkit::sdk::detail

@@ -1,0 +1,30 @@
+#include "support/environment.hpp"
+
+#ifdef UFKIT_EMULATED
+#include "emulator/machine.hpp"
+
+/// So that running out of memory can be tested. The sanitizer looks for this name.
+extern "C" const char* __asan_default_options() {  // NOLINT(readability-identifier-naming)
+  return "allocator_may_return_null=1";
+}
+#endif
+
+namespace ufkit::test {
+
+std::filesystem::path source_folder() { return UFKIT_SOURCE_FOLDER; }
+std::filesystem::path build_folder() { return UFKIT_BUILD_FOLDER; }
+std::filesystem::path test_plugin_folder() {
+  return build_folder() / (is_emulated() ? "emulated/test-plugins" : "test-plugins");
+}
+
+#ifdef UFKIT_EMULATED
+bool is_emulated() { return true; }
+std::int64_t emulated_cuda_calls() { return emulator::call_count(); }
+std::int64_t emulated_launches() { return emulator::launch_count(); }
+#else
+bool is_emulated() { return false; }
+std::int64_t emulated_cuda_calls() { return 0; }
+std::int64_t emulated_launches() { return 0; }
+#endif
+
+}  // namespace ufkit::test

@@ -1,0 +1,20 @@
+// What differs between the two test programs, which share their tests' object files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace ufkit::test {
+
+/// Whether "cuda" is the emulator in this program.
+bool is_emulated();
+
+std::filesystem::path source_folder();
+std::filesystem::path build_folder();
+std::filesystem::path test_plugin_folder();
+
+/// Both are always zero on real CUDA, which keeps no count.
+std::int64_t emulated_cuda_calls();
+std::int64_t emulated_launches();
+
+}  // namespace ufkit::test

@@ -1,0 +1,139 @@
+#include "typetables/src/table.hpp"
+
+#include <regex>
+
+#include "support/checks.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace ufkit::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+const std::string clean = R"({
+  "format": 1,
+  "plugin": "mine",
+  "version": "0.2",
+  "sources": ["mine.hpp"],
+  "ufuncs": {
+    "twice": {
+      "doc": "See http://x/* y.",
+      "kernel": "mine::Twice",
+      "loops": ["f->f", "d->d"],
+      "max_ulp": {"f": 0.5, "float64": 2},
+      "reproducible": true
+    }
+  }
+})";
+
+std::string with(const std::string& old_text, const std::string& new_text) {
+  return std::string(clean).replace(clean.find(old_text), old_text.size(), new_text);
+}
+
+detail::Table parse(const std::string& text) { return detail::parse_table(text, "dir/mine.json"); }
+
+std::vector<std::string> loops_of(const std::string& list) {
+  const detail::Table table = parse(with(R"("f->f", "d->d")", list));
+  std::vector<std::string> texts;
+  for (const LoopTypes& loop : table.ufuncs[0].loops) texts.push_back(to_string(loop));
+  return texts;
+}
+
+void expect_whole(const detail::Table& table) {
+  EXPECT_EQ(table.plugin, "mine");
+  EXPECT_EQ(table.version, "0.2");
+  EXPECT_THAT(table.sources, ElementsAre("mine.hpp"));
+  ASSERT_EQ(table.ufuncs.size(), 1);
+  const detail::UfuncSpec& twice = table.ufuncs[0];
+  EXPECT_EQ(twice.name, "twice");
+  EXPECT_EQ(twice.doc, "See http://x/* y.");
+  EXPECT_EQ(twice.kernel, "mine::Twice");
+  EXPECT_EQ(to_string(twice.loops.at(1)), "d->d");
+  EXPECT_EQ(twice.max_ulp, (std::map<DType, double>{{DType::float32, 0.5}, {DType::float64, 2}}));
+  EXPECT_TRUE(twice.reproducible);
+}
+
+TEST(Tables, ReadTheSameHoweverTheyWereSaved) {
+  const ScratchFolder folder;
+  const std::string commented =
+      "// A header.\n" + with("\"format\": 1,", "/* one */ \"format\": 1.0, // so far") + " // end";
+  for (const std::string& text :
+       {clean, commented, "\xEF\xBB\xBF" + clean, std::regex_replace(commented, std::regex("\n"), "\r\n")}) {
+    expect_whole(detail::read_table(folder.write("mine.json", text)));
+  }
+}
+
+TEST(Tables, TakeNamesAndVariablesForTypes) {
+  EXPECT_THAT(loops_of(R"("float32, int64 -> bool", " q Q->? ", "bfloat16,e->?")"),
+              ElementsAre("fl->?", "lL->?", "Ee->?"));
+  EXPECT_THAT(loops_of(R"({"types": "TT->T", "T": "bB"}, "dd->d")"), ElementsAre("bb->b", "BB->B", "dd->d"));
+  EXPECT_THAT(loops_of(R"({"types": "TU->T", "T": "float32, float64", "U": "il"})"),
+              ElementsAre("fi->f", "fl->f", "di->d", "dl->d"));
+}
+
+TEST(Tables, TakeOneBoundForEveryOutput) {
+  const auto table = parse(with(R"({"f": 0.5, "float64": 2})", "3"));
+  EXPECT_EQ(table.ufuncs[0].max_ulp, (std::map<DType, double>{{DType::float32, 3}, {DType::float64, 3}}));
+}
+
+TEST(Tables, NameTheFileThePlaceAndTheNearestWord) {
+  EXPECT_ERROR(parse(with("\"loops\"", "\"lops\"")), TableError, "dir/mine.json:10:", "ufuncs.twice.lops",
+               "mean \"loops\"");
+  EXPECT_ERROR(parse(with("\"format\"", "\"Format\"")), TableError, "mine.json:2:", "mean \"format\"");
+  EXPECT_ERROR(parse(with("d->d", "flaot64->d")), TableError, "mine.json:10:", "loops[1]", "\"flaot64\"",
+               "mean \"float64\"");
+  EXPECT_ERROR(parse(with("d->d", "d->x")), TableError, "loops[1]", "unknown type \"x\"", "?bBhH");
+  EXPECT_ERROR(parse(with("\"float64\"", "\"float46\"")), TableError, "mine.json:11:", "max_ulp.float46",
+               "did you mean");
+  EXPECT_ERROR(parse(with("\"reproducible\": true", "\"doc\": \"\"")), TableError,
+               "mine.json:12:", "duplicate key \"doc\"", "line 8");
+  EXPECT_ERROR(loops_of(R"({"type": "T->T", "T": "f"})"), TableError, "loops[0].type", "mean \"types\"");
+}
+
+TEST(Tables, RefuseWhatMakesNoSense) {
+  EXPECT_ERROR(loops_of(""), TableError, "at least one loop");
+  EXPECT_ERROR(loops_of(R"("ff")"), TableError, "\"->\"");
+  EXPECT_ERROR(loops_of(R"("f->")"), TableError, "one output");
+  EXPECT_ERROR(loops_of(R"("f->f", "float32->f")"), TableError, "f->f is listed twice");
+  EXPECT_ERROR(loops_of(R"("f->f", "dd->d")"), TableError, "as many inputs");
+  EXPECT_ERROR(loops_of(R"("g->g")"), TableError, "long double");
+  EXPECT_ERROR(loops_of(R"({"types": "f->f", "T": "f"})"), TableError, "does not appear");
+  EXPECT_ERROR(loops_of("7"), TableError, "expected a string, but found a number");
+  EXPECT_ERROR(parse(with("true", "\"yes\"")), TableError, "reproducible", "true or false");
+  EXPECT_ERROR(parse(with("0.5", "-1")), TableError, "negative");
+  EXPECT_ERROR(parse(with("float64", "float32")), TableError, "already has a bound");
+  EXPECT_ERROR(parse(with("\"mine\"", "\"yours\"")), TableError, "yours.json");
+  EXPECT_ERROR(parse(with("\"format\": 1,", "")), TableError, "\"format\" is missing");
+  EXPECT_ERROR(parse(with("\"format\": 1,", "\"format\": 2, \"new\": 0,")), TableError, "format 2 is newer");
+  EXPECT_ERROR(parse("[]"), TableError, "expected an object");
+}
+
+TEST(Tables, KeepNamesFromBecomingCode) {
+  EXPECT_ERROR(parse(with("\"twice\"", R"("a\"; b")")), TableError, "letters, digits and underscores");
+  EXPECT_ERROR(parse(with("mine::Twice", "X>; int y")), TableError, "name of a C++ type");
+  EXPECT_ERROR(parse(with("mine::Twice", "mine::")), TableError, "name of a C++ type");
+}
+
+TEST(Tables, PointAtBrokenJson) {
+  EXPECT_ERROR(parse(with("true", "true,")), TableError, "mine.json:13:", "not valid JSON");
+  EXPECT_ERROR(parse(""), TableError, "mine.json:1:", "end of input");
+  EXPECT_ERROR(parse(std::string("\xFF\xFE{\0}\0", 6)), TableError, "UTF-8");
+  for (std::size_t length = 0; length < clean.size(); length += 7)
+    EXPECT_ERROR(parse(clean.substr(0, length)), TableError);
+}
+
+TEST(Tables, HaveLimits) {
+  const ScratchFolder folder;
+  EXPECT_ERROR(parse(std::string(100000, '[')), TableError, "16 levels");
+  EXPECT_ERROR(loops_of('"' + std::string(64, 'f') + "->f\""), TableError, "65 operands");
+  EXPECT_ERROR(
+      loops_of(
+          R"({"types": "TUVW->f", "T": "bBhHiIlLf", "U": "bBhHiIlLf", "V": "bBhHiIlLf", "W": "bBhHiIlLf"})"),
+      TableError, "4096 loops");
+  EXPECT_ERROR(detail::read_table(folder.write("mine.json", clean + std::string(1 << 20, ' '))), TableError,
+               "over the limit");
+  EXPECT_ERROR(detail::read_table(folder.path() / "absent.json"), TableError, "absent.json", "No such file");
+}
+
+}  // namespace
+}  // namespace ufkit::test
