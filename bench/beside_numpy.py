@@ -23,13 +23,11 @@ def run_bench(name: str) -> dict[str, Any]:
     return report
 
 
-def numpy_nanoseconds(function: str, dtype: str) -> float:
-    """For each element, on values spread as the C++ benchmark's are."""
-    random = np.random.default_rng(1)
-    if np.dtype(dtype).kind == "c":
-        x = random.uniform(-100, 100, 2 * SIZE).view(np.complex128).astype(dtype)
-    else:
-        x = random.uniform(0.01, 100, SIZE).astype(dtype)
+def numpy_nanoseconds(function: str, dtype: str, scale: float) -> float:
+    """For each element, on the C++ benchmark's distribution times `scale`."""
+    normal = np.random.default_rng(1).standard_normal(2 * SIZE)
+    values = normal.view(np.complex128) if np.dtype(dtype).kind == "c" else np.exp(normal[:SIZE])
+    x = (scale * values).astype(dtype)
     call = partial(getattr(np, function), x, out=np.empty_like(x))
     return 1e9 * min(timeit.repeat(call, number=5, repeat=3)) / (5 * SIZE)
 
@@ -37,15 +35,18 @@ def numpy_nanoseconds(function: str, dtype: str) -> float:
 def main() -> None:
     cpu = run_bench("log/float32")["context"]["cpu"]
     print(f"{cpu}; NumPy {np.__version__}; best of {ROUNDS} rounds, taken in turn\n")
-    print("| Function | Type | ufkit, ns | NumPy, ns | Times as fast | Goal |\n|---|---|---|---|---|---|")
+    print("| Function | Type | ufkit, ns | Times NumPy's speed | With inputs 100 times larger | Goal |")
+    print("|---|---|---|---|---|---|")
     for dtype in DTYPES:
         goal = 1 if dtype.startswith("float") else 25 if "avx512" in cpu else 12
         for function in FUNCTIONS:
-            ours = theirs = float("inf")
+            # Ours has no branches, so only NumPy's time depends on the values.
+            ours = near = far = float("inf")
             for _ in range(ROUNDS):
                 ours = min(ours, run_bench(f"{function}/{dtype}")["benchmarks"][0]["ns_per_element"])
-                theirs = min(theirs, numpy_nanoseconds(function, dtype))
-            print(f"| {function} | {dtype} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} | {goal} |")
+                near = min(near, numpy_nanoseconds(function, dtype, 1))
+                far = min(far, numpy_nanoseconds(function, dtype, 100))
+            print(f"| {function} | {dtype} | {ours:.2f} | {near / ours:.1f} | {far / ours:.1f} | {goal} |")
 
 
 if __name__ == "__main__":

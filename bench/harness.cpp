@@ -42,8 +42,8 @@ std::function<void()> plain_copy(std::int64_t bytes, const Queue& queue) {
 void measure(benchmark::State& state, const Target& target, const Work& work, double goal) {
   const auto copy = plain_copy(work.bytes / 2, target.queue);
   const std::int64_t batch =
-      std::clamp<std::int64_t>((1 << 24) / work.bytes, target.is_cuda() ? 20 : 1, 2000);
-  time_batch(work.run, 1, target.queue);  // loads the plugin and its kernel
+      std::clamp<std::int64_t>((1 << 24) / work.bytes, target.is_cuda() ? 20 : 1, 20000);
+  time_batch(work.run, batch, target.queue);  // loads the plugin and its kernel
   double seconds = 0;
   double copy_seconds = 0;
   for ([[maybe_unused]] const auto iteration : state) {
@@ -81,9 +81,13 @@ void add(const Target& target, const std::string& name, std::function<Work()> pr
 Array sample(const Shape& shape, DType dtype, const Queue& queue) {
   const Array array = empty(shape, dtype, queue);
   std::mt19937 random(1);
-  std::uniform_real_distribution<double> part(kind_of(dtype) == DTypeKind::complex ? -100 : 0.01, 100);
+  std::normal_distribution<double> normal;
   std::vector<std::complex<double>> pattern(std::min<std::int64_t>(array.size(), 1 << 16));
-  for (auto& value : pattern) value = {part(random), part(random)};
+  for (auto& value : pattern) {
+    value = {normal(random), normal(random)};
+    if (kind_of(dtype) != DTypeKind::complex)
+      value = std::exp(value.real()) + (kind_of(dtype) == DTypeKind::floating ? 0 : 1);
+  }
 
   const Array block = asarray(pattern).astype(dtype).to_device(queue);
   const Array flat = array.reshape({-1});

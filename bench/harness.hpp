@@ -31,7 +31,7 @@ struct Work {
 /// bytes timed in turn with it. `goal` is the percentage aimed at, if there is one.
 void add(const Target& target, const std::string& name, std::function<Work()> prepare, double goal = 0);
 
-/// Seeded values: reals between 0.01 and 100, and complex parts between -100 and 100.
+/// Seeded values: complex parts are standard normal, and reals log-normal.
 Array sample(const Shape& shape, DType dtype, const Queue& queue);
 
 /// Each file of benchmarks has one of these, which registers them for a target.

@@ -91,6 +91,12 @@ void add_all(const Target& target) {
     const Array x = sample({1}, DType::float32, target.queue);
     return Work{[log = ufunc("log"), x, out = empty_like(x)] { log(x, {.out = out}); }, 8, 1};
   });
+  add(target, "call/with_out_and_cast", [=] {
+    const Array x = sample({1}, DType::int16, target.queue);
+    return Work{
+        [log = ufunc("log"), x, out = empty_like(x, {.dtype = DType::float32})] { log(x, {.out = out}); }, 6,
+        1};
+  });
   add(target, "call/allocating", [=] {
     return Work{[log = ufunc("log"), x = sample({1}, DType::float32, target.queue)] { log(x); }, 8, 1};
   });

@@ -28,6 +28,7 @@ target_compile_features(ufkit_headers INTERFACE cxx_std_20)
 foreach(part typetables registry core sdk)
   target_include_directories(ufkit_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${part}/include>")
 endforeach()
+target_include_directories(ufkit_headers INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 # What the library's own sources see: private headers are included by their path from the root.
 add_library(ufkit_internal INTERFACE)

@@ -3,8 +3,9 @@ add_library(ufkit_core OBJECT
   src/array/array.cpp src/array/copying.cpp src/array/creation.cpp src/array/indexing.cpp src/array/layout.cpp
   src/array/memory.cpp src/array/reshaping.cpp src/array/transfer.cpp
   src/cpu/blocked.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
-  src/dispatch/broadcast.cpp src/dispatch/dispatch.cpp src/dispatch/host.cpp src/dispatch/launch.cpp
-  src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp src/dispatch/staging.cpp
+  src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp src/dispatch/host.cpp
+  src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
+  src/dispatch/staging.cpp
   src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)
 target_link_libraries(ufkit_core PUBLIC ufkit_internal Threads::Threads)
 target_compile_definitions(ufkit_core PRIVATE UFKIT_VERSION="${PROJECT_VERSION}")
@@ -29,5 +30,5 @@ endif()
 target_link_options(ufkit PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(ufkit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-install(TARGETS ufkit)
+
 install(DIRECTORY include/ TYPE INCLUDE)

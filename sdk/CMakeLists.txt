@@ -1,6 +1,7 @@
 add_library(ufkit_sdk INTERFACE)
 add_library(ufkit::sdk ALIAS ufkit_sdk)
-target_include_directories(ufkit_sdk INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_include_directories(ufkit_sdk INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_features(ufkit_sdk INTERFACE cxx_std_20)
 
 add_library(ufkit_emit OBJECT generator/emit.cpp)
@@ -12,4 +13,3 @@ set_target_properties(ufkit_generate PROPERTIES OUTPUT_NAME ufkit-generate)
 target_link_libraries(ufkit_generate PRIVATE ufkit_emit ufkit_typetables)
 
 install(DIRECTORY include/ TYPE INCLUDE)
-install(TARGETS ufkit_generate)

@@ -1,5 +1,6 @@
 #include "ufkit/ufunc.hpp"
 
+#include "core/src/dispatch/direct.hpp"
 #include "core/src/dispatch/dispatch.hpp"
 #include "registry/src/names.hpp"
 #include "typetables/src/text.hpp"
@@ -8,7 +9,11 @@
 namespace ufkit {
 
 Results Ufunc::call(std::span<const Input> inputs, const CallOptions& options) const {
-  return detail::dispatch(entry(), inputs, options);
+  detail::check_operand_counts(entry().spec(), inputs.size(), options.out.size());
+  if (!detail::try_direct_call(entry(), inputs, options)) return detail::dispatch(entry(), inputs, options);
+  Results results;
+  for (const auto& out : options.out) results.push_back(*out);
+  return results;
 }
 
 Array Ufunc::call_for_one(std::initializer_list<Input> inputs, const CallOptions& options) const {
@@ -16,7 +21,9 @@ Array Ufunc::call_for_one(std::initializer_list<Input> inputs, const CallOptions
     throw TypeError(
         detail::concat(name(), " has ", nout(), " outputs. Use call({inputs...}), which returns them all"));
   }
-  return call(inputs, options)[0];
+  detail::check_operand_counts(entry().spec(), inputs.size(), options.out.size());
+  if (detail::try_direct_call(entry(), inputs, options)) return *options.out[0];
+  return std::move(detail::dispatch(entry(), inputs, options)[0]);
 }
 
 Ufunc ufunc(std::string_view name) { return Registry::global().find(name); }

@@ -29,6 +29,14 @@ class Key {
   }
 
   std::string_view text() const { return {bytes_.data(), size_}; }
+  /// Byte by byte, as it was just written: memcmp's wide loads would stall on those stores.
+  bool matches(std::string_view other) const {
+    if (other.size() != size_) return false;
+    for (std::size_t i = 0; i < size_; ++i) {
+      if (bytes_[i] != other[i]) return false;
+    }
+    return true;
+  }
   std::size_t hash() const { return hash_; }
 
  private:
@@ -57,7 +65,7 @@ const Resolution& ResolutionCache::get(const UfuncSpec& ufunc, const ResolveRequ
   auto& bucket = buckets_[key.hash() % buckets_.size()];
   const Entry* head = bucket.load(std::memory_order_acquire);
   for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
-    if (entry->key == key.text()) return entry->resolution;
+    if (key.matches(entry->key)) return entry->resolution;
   }
   // Two threads may add the same request; both entries are right.
   auto* added = new Entry{std::string(key.text()), resolve(ufunc, request), head};

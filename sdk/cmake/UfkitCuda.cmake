@@ -1,10 +1,17 @@
-# Turns CUDA on if nvcc is there, and picks the GPUs to build for. Include it at directory scope.
+# Turns CUDA on if CUDA 13's nvcc is there, and picks the GPUs to build for. Include it at directory scope.
+include_guard(DIRECTORY)
+
 find_program(UFKIT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
 mark_as_advanced(UFKIT_NVCC)
-if(UFKIT_NVCC OR CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+set(_ufkit_nvcc_version "")
+if(UFKIT_NVCC)
+  execute_process(COMMAND "${UFKIT_NVCC}" --version OUTPUT_VARIABLE _ufkit_nvcc_version ERROR_QUIET)
+endif()
+set(_ufkit_has_nvcc OFF)
+if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX} OR _ufkit_nvcc_version MATCHES "release (1[3-9]|[2-9][0-9])")
   set(_ufkit_has_nvcc ON)
-else()
-  set(_ufkit_has_nvcc OFF)
+elseif(UFKIT_NVCC)
+  message(STATUS "ufkit: ${UFKIT_NVCC} is older than CUDA 13")
 endif()
 option(UFKIT_CUDA "Build the CUDA paths" ${_ufkit_has_nvcc})
 set(UFKIT_CUDA_ARCHS "" CACHE STRING "GPUs to build for, such as 80;90. Empty means the local GPU, else 90")

@@ -8,7 +8,15 @@ Adds the target NAME_plugin, which leaves NAME.json and libNAME.so in the output
   CPU_ONLY          leaves the CUDA loops out
   SOURCES           for a plugin written by hand against ufkit/abi.h: these are built, and nothing is generated
 ]]
-function(ufkit_add_plugin name)
+macro(ufkit_add_plugin)
+  # A macro, because a language can be enabled only at directory scope. Who builds no plugin needs no nvcc.
+  include("${UFKIT_CMAKE_FOLDER}/UfkitCuda.cmake")
+  _ufkit_add_plugin(${ARGV})
+endmacro()
+
+set(UFKIT_CMAKE_FOLDER "${CMAKE_CURRENT_LIST_DIR}" CACHE INTERNAL "")
+
+function(_ufkit_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "TABLE;OUTPUT_DIRECTORY" "SOURCES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "ufkit_add_plugin(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -65,7 +73,7 @@ function(_ufkit_plugin_library target name table folder)
                         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
                         UFKIT_TABLE "${table}")
   _ufkit_compile_kernels(${target})
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map"
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${UFKIT_CMAKE_FOLDER}/plugin.map"
                       "LINKER:--no-undefined" "LINKER:--as-needed")
 endfunction()
 

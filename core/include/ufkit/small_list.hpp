@@ -42,6 +42,7 @@ class SmallList {
   const T* begin() const { return many_.empty() ? few_.data() : many_.data(); }
   const T* end() const { return begin() + size(); }
   const T& operator[](std::size_t index) const { return begin()[index]; }
+  T& operator[](std::size_t index) { return many_.empty() ? few_[index] : many_[index]; }
 
  private:
   std::array<T, 4> few_{};

@@ -12,6 +12,16 @@ const detail::ArrayState& detail::ArrayAccess::default_state() {
   return *state;
 }
 
+Array detail::ArrayAccess::make(ArrayState state) {
+  const View view = state.view();
+  const bool is_run = state.memory == MemoryKind::host && detail::is_contiguous(view, Order::C) &&
+                      is_aligned(view, alignment_of(view.dtype));
+  state.host_run_bytes = is_run ? element_count(view.shape) * facts(view.dtype).size : 0;
+  Array array;
+  array.state_ = std::make_shared<const ArrayState>(std::move(state));
+  return array;
+}
+
 Array detail::restride(const Array& array, Shape shape, Strides strides, std::int64_t offset) {
   const ArrayState& base = state_of(array);
   // An empty view's offset may lie outside the memory, or its data be null.

@@ -23,8 +23,8 @@ std::optional<bool> is_faster(std::size_t a, std::size_t b, std::size_t ndim, st
   return verdict;
 }
 
-Few<std::size_t> fastest_first(std::size_t ndim, Order order, std::span<const View> models) {
-  Few<std::size_t> axes(ndim);
+PerAxis<std::size_t> fastest_first(std::size_t ndim, Order order, std::span<const View> models) {
+  PerAxis<std::size_t> axes(ndim);
   const auto is_fortran = [](const View& model) { return is_contiguous(model, Order::F); };
   const auto is_c = [](const View& model) { return is_contiguous(model, Order::C); };
   if (order == Order::F ||

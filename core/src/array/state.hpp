@@ -17,6 +17,8 @@ struct ArrayState {
   MemoryKind memory = MemoryKind::host;
   bool is_writable = true;
   std::shared_ptr<const void> owner{};
+  /// Its size in bytes if it is aligned, C-contiguous and on the CPU; else zero. `ArrayAccess::make` sets it.
+  std::int64_t host_run_bytes = 0;
 
   View view() const { return {data, dtype, shape, strides}; }
 };
@@ -26,12 +28,7 @@ struct ArrayAccess {
     return array.state_ ? *array.state_ : default_state();
   }
 
-  static Array make(ArrayState state) {
-    Array array;
-    array.state_ = std::make_shared<const ArrayState>(std::move(state));
-    return array;
-  }
-
+  static Array make(ArrayState state);
   static const ArrayState& default_state();
 };
 

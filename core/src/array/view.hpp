@@ -2,10 +2,12 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <span>
 
 #include "typetables/src/dtype_facts.hpp"
+#include "ufkit/abi.h"
 
 namespace ufkit::detail {
 
@@ -13,7 +15,14 @@ namespace ufkit::detail {
 template <class T, std::size_t Inline = 8>
 using Few = boost::container::small_vector<T, Inline>;
 
-using Sizes = Few<std::int64_t>;
+/// Lists that a limit bounds are quicker with no heap to fall back on. The spare entry is for a mask, or for
+/// the axis within an element.
+template <class T>
+using PerOperand = boost::container::static_vector<T, UFKIT_MAX_OPERANDS + 1>;
+template <class T>
+using PerAxis = boost::container::static_vector<T, UFKIT_MAX_DIMS + 1>;
+
+using Sizes = PerAxis<std::int64_t>;
 
 /// A borrowed shape or strides. Boost's vectors are not ranges that std::span knows.
 struct Dims : std::span<const std::int64_t> {
@@ -39,7 +48,7 @@ struct View {
   }
 };
 
-using Views = Few<View>;
+using Views = PerOperand<View>;
 
 inline std::span<const View> as_span(const Views& views) { return {views.data(), views.size()}; }
 

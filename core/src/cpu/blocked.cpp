@@ -238,14 +238,22 @@ bool needs_no_buffer(const Plan& plan, const LoopTypes& types) {
 
 }  // namespace
 
+void run_contiguous(char* const* data, std::int64_t count, const LoopTypes& types, ContiguousLoop loop) {
+  if (count <= probe_elements) {
+    loop(data, count);
+    return;
+  }
+  share_if_slow(count, probe_elements, [&](std::int64_t begin, std::int64_t end) {
+    std::array<char*, UFKIT_MAX_OPERANDS> part;
+    for (std::size_t i = 0; i < types.inputs.size() + types.outputs.size(); ++i)
+      part[i] = data[i] + begin * facts(operand_type(types, i)).size;
+    loop(part.data(), end - begin);
+  });
+}
+
 void run_blocked(const Plan& plan, const LoopTypes& types, ContiguousLoop loop) {
   if (needs_no_buffer(plan, types)) {
-    share_if_slow(plan.shape[0], probe_elements, [&](std::int64_t begin, std::int64_t end) {
-      std::array<char*, UFKIT_MAX_OPERANDS> pointers;
-      for (std::size_t i = 0; i < plan.operand_count(); ++i)
-        pointers[i] = plan.data[i] + begin * plan.strides[i];
-      loop(pointers.data(), end - begin);
-    });
+    run_contiguous(plan.data.data(), plan.shape[0], types, loop);
     return;
   }
   const Blocking blocking = choose_blocking(plan, types);

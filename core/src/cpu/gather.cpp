@@ -9,6 +9,9 @@
 namespace ufkit::detail::cpu {
 namespace {
 
+constexpr std::int64_t cache_line = 64;
+constexpr std::int64_t lines_ahead = 8;
+
 /// Passes the size as a constant, so that each memcpy becomes one move.
 template <class Visit>
 void with_item_size(std::int64_t item_size, Visit visit) {
@@ -44,7 +47,16 @@ void copy_patch(Patch from, Patch to, Extent extent, bool by_columns, std::int64
     std::swap(extent.rows, extent.columns);
   }
   with_item_size(item_size, [&](auto size) {
+    // Short lines far apart defeat the processor's own prefetcher.
+    const bool prefetches = extent.columns * size <= 4 * cache_line &&
+                            std::abs(from.row_stride) + std::abs(to.row_stride) > 8 * cache_line;
     for (std::int64_t row = 0; row < extent.rows; ++row) {
+      if (prefetches && row + lines_ahead < extent.rows) {
+        for (std::int64_t column = 0; column < extent.columns; column += cache_line / size) {
+          __builtin_prefetch(from.data + (row + lines_ahead) * from.row_stride + column * from.column_stride);
+          __builtin_prefetch(to.data + (row + lines_ahead) * to.row_stride + column * to.column_stride, 1);
+        }
+      }
       copy_line<size>(from.data + row * from.row_stride, from.column_stride, to.data + row * to.row_stride,
                       to.column_stride, extent.columns);
     }

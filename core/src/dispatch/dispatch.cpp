@@ -15,7 +15,7 @@ namespace {
 
 const Resolution& resolve_call(const UfuncEntry& ufunc, std::span<const Input> inputs,
                                const CallOptions& options, DeviceKind device) {
-  Few<InputType> types;
+  PerOperand<InputType> types;
   for (const Input& input : inputs) {
     const auto* scalar = std::get_if<Scalar>(&input);
     if (scalar == nullptr) {
@@ -24,7 +24,7 @@ const Resolution& resolve_call(const UfuncEntry& ufunc, std::span<const Input> i
       types.push_back(inputs.size() == 1 ? scalar->dtype() : scalar->type());
     }
   }
-  Few<std::optional<DType>> out;
+  PerOperand<std::optional<DType>> out;
   for (const auto& given : options.out)
     out.push_back(given ? std::optional(state_of(*given).dtype) : std::nullopt);
   return ufunc.resolve({{types.data(), types.size()},
@@ -86,6 +86,7 @@ Scalars convert_scalars(const BoundLoop& loop, std::span<const Input> inputs) {
 
 Results dispatch(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options) {
   const std::string_view name = ufunc.spec().name;
+
   const GivenArrays arrays = given_arrays(inputs, options);
   const Placement placement = place(name, arrays, options);
   const DeviceKind device = placement.queue.device().kind();

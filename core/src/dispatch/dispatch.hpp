@@ -5,7 +5,7 @@
 
 namespace ufkit::detail {
 
-/// One call of a ufunc, from its arguments to its queued work.
+/// One call of a ufunc, from its arguments to its queued work. The operand counts must have been checked.
 Results dispatch(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
 
 }  // namespace ufkit::detail

@@ -23,7 +23,7 @@ struct GivenArray {
   }
 };
 
-using GivenArrays = Few<GivenArray>;
+using GivenArrays = PerOperand<GivenArray>;
 
 /// Outputs, inputs and then the mask: the order in which they decide the queue.
 inline GivenArrays given_arrays(std::span<const Input> inputs, const CallOptions& options) {

@@ -13,7 +13,7 @@ Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, 
     return lead.strides[axis] < 0 ? -own : own;
   };
 
-  Few<std::size_t> axes;
+  PerAxis<std::size_t> axes;
   for (std::size_t axis = 0; axis < ndim; ++axis) {
     if (shape[axis] > 1) axes.push_back(axis);
   }
@@ -23,7 +23,7 @@ Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, 
   Plan plan;
   plan.input_count = input_count;
   plan.has_mask = has_mask;
-  Few<std::size_t> kept;  // of each merged group, the fastest axis
+  PerAxis<std::size_t> kept;  // of each merged group, the fastest axis
   for (const std::size_t axis : axes) {
     const bool merges = !kept.empty() && std::ranges::all_of(views, [&](const View& view) {
       return stride(view, kept.back()) == stride(view, axis) * shape[axis];

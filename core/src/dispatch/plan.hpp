@@ -12,8 +12,8 @@ struct Plan {
   bool has_mask = false;
   /// At least one axis, the first output's fastest last.
   Sizes shape;
-  Few<char*> data;
-  Few<DType> dtypes;
+  PerOperand<char*> data;
+  PerOperand<DType> dtypes;
   Few<std::int64_t, 64> strides;
   std::uint64_t constants = 0;
 

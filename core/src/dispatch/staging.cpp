@@ -60,7 +60,6 @@ void Staging::guard_overlap() {
 }
 
 Results Staging::deliver() {
-  Results results;
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     const Array* given = given_output(i);
     if (given != nullptr && !is_local(*given)) {
@@ -69,9 +68,8 @@ Results Staging::deliver() {
     } else if (given == nullptr && placement_.returns_to_host) {
       outputs_[i] = outputs_[i].to_device(Queue::cpu());
     }
-    results.push_back(std::move(outputs_[i]));
   }
-  return results;
+  return std::move(outputs_);
 }
 
 const Array* Staging::given_output(std::size_t index) const {

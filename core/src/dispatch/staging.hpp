@@ -11,7 +11,7 @@
 namespace ufkit::detail {
 
 /// One for each scalar input, in order.
-using Scalars = Few<Scalar, 4>;
+using Scalars = PerOperand<Scalar>;
 
 /// Its steps are called in the order declared. It borrows all that it is given.
 class Staging {
@@ -40,7 +40,7 @@ class Staging {
   QueueJoin join_;
   std::size_t input_count_ = 0;
   Views views_;
-  Few<Array> outputs_;
+  Results outputs_;
   std::vector<Array> temporaries_;
 };
 

@@ -1,0 +1,55 @@
+"""The examples work, from outside the source tree, and the docs quote them as they are."""
+
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+
+def run(*arguments):
+    result = subprocess.run(list(map(str, arguments)), capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_first_call(build):
+    assert run(build / "bin" / "first_call").split() == ["3", "1", "0"]
+
+
+@pytest.fixture(scope="module", params=["build tree", "installation"])
+def softsign(request, build, repository, tmp_path_factory):
+    home = tmp_path_factory.mktemp("outside") / "my plügins"
+    prefix = build
+    if request.param == "installation":
+        prefix = home / "prefix"
+        run("cmake", "--install", build, "--prefix", prefix)
+        assert "log10" in run(prefix / "bin" / "ufkit", "list")
+    source = shutil.copytree(repository / "examples" / "softsign", home / "softsign")
+    run("cmake", "-S", source, "-B", source / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", source / "build")
+    return source / "build"
+
+
+def test_two_files_dropped_in_a_folder_add_a_ufunc(softsign, ufkit, device, tmp_path):
+    for name in ["softsign.json", "libsoftsign.so"]:
+        shutil.copy(softsign / name, tmp_path)
+    ufkit.search(tmp_path)
+    x = np.arange(-50, 50, dtype=np.float32).reshape(10, 10).T
+    np.testing.assert_array_equal(ufkit.compute("softsign", x, "--device", device), x / (1 + abs(x)), strict=True)
+
+
+def test_a_plugin_exports_one_symbol_and_links_nothing_of_ours(softsign):
+    library = softsign / "libsoftsign.so"
+    assert run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split() == ["ufkit_plugin_entry"]
+    assert not re.search(r"NEEDED.*(ufkit|cuda)", run("readelf", "--dynamic", library))
+
+
+def test_docs_quote_the_examples(repository):
+    pages = [repository / "README.md", *(repository / "docs").glob("*.md")]
+    pattern = re.compile(r"<!-- (\S+) -->\n```\w+\n(.*?)```", re.DOTALL)
+    quotations = [match for page in pages for match in pattern.findall(page.read_text())]
+    assert quotations
+    for path, text in quotations:
+        assert text in (repository / path).read_text(), path
