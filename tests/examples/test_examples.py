@@ -37,12 +37,16 @@ def test_two_files_dropped_in_a_folder_add_a_ufunc(softsign, ufkit, device, tmp_
         shutil.copy(softsign / name, tmp_path)
     ufkit.search(tmp_path)
     x = np.arange(-50, 50, dtype=np.float32).reshape(10, 10).T
-    np.testing.assert_array_equal(ufkit.compute("softsign", x, "--device", device), x / (1 + abs(x)), strict=True)
+    np.testing.assert_array_equal(
+        ufkit.compute("softsign", x, "--device", device), x / (1 + abs(x)), strict=True
+    )
 
 
 def test_a_plugin_exports_one_symbol_and_links_nothing_of_ours(softsign):
     library = softsign / "libsoftsign.so"
-    assert run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split() == ["ufkit_plugin_entry"]
+    assert run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split() == [
+        "ufkit_plugin_entry"
+    ]
     assert not re.search(r"NEEDED.*(ufkit|cuda)", run("readelf", "--dynamic", library))
 
 
