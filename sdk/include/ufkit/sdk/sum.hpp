@@ -1,0 +1,104 @@
+// Sums that vectorise. A running sum cannot, since the compiler may not reorder floating-point additions.
+#pragma once
+
+#include "ufkit/sdk/math.hpp"
+
+namespace ufkit {
+
+namespace sdk::detail {
+
+template <class Value, int Count>
+struct PartialSums {
+  Value values[Count];
+
+  UFKIT_FN Value get(int lane) const { return values[lane]; }
+  UFKIT_FN void set(int lane, Value value) { values[lane] = value; }
+};
+
+/// The vectoriser gives up on arrays of structs, so each word of a struct gets an array of its own.
+template <class Value, class Word, int Count>
+struct PartialSumsByWord {
+  static constexpr int words = sizeof(Value) / alignof(Value);
+  struct Words {
+    Word at[words];
+  };
+  Word columns[words][Count];
+
+  UFKIT_FN Value get(int lane) const {
+    Words parts;
+    UFKIT_UNROLL
+    for (int word = 0; word < words; ++word) parts.at[word] = columns[word][lane];
+    return bit_cast<Value>(parts);
+  }
+  UFKIT_FN void set(int lane, Value value) {
+    const auto parts = bit_cast<Words>(value);
+    UFKIT_UNROLL
+    for (int word = 0; word < words; ++word) columns[word][lane] = parts.at[word];
+  }
+};
+
+template <class Value, int Count>
+  requires(__is_class(Value) && alignof(Value) == 8)
+struct PartialSums<Value, Count> : PartialSumsByWord<Value, uint64_t, Count> {};
+
+template <class Value, int Count>
+  requires(__is_class(Value) && alignof(Value) == 4)
+struct PartialSums<Value, Count> : PartialSumsByWord<Value, uint32_t, Count> {};
+
+template <class Value, int Count>
+UFKIT_FN Value add_pairwise(const PartialSums<Value, Count>& partial) {
+  static_assert((Count & (Count - 1)) == 0);
+  if constexpr (Count == 1) {
+    return partial.get(0);
+  } else {
+    PartialSums<Value, Count / 2> pairs;
+    UFKIT_UNROLL
+    for (int lane = 0; lane < Count / 2; ++lane)
+      pairs.set(lane, static_cast<Value>(partial.get(lane) + partial.get(lane + Count / 2)));
+    return add_pairwise(pairs);
+  }
+}
+
+/// The sum of term(i) for i = first, first + step, ... below `limit`.
+template <int Lanes, class Term>
+UFKIT_FN auto sum_in_lanes(int64_t first, int64_t limit, int64_t step, Term term) {
+  using Value = decltype(term(first));
+  constexpr int rounds = 64;
+  const int64_t stride = Lanes * step;
+  const int64_t full_rounds_limit = limit - (stride - step);
+
+  Value total{};
+  int64_t i = first;
+  while (i < full_rounds_limit) {
+    PartialSums<Value, Lanes> partial{};
+    for (const int64_t end = math::min(full_rounds_limit, i + rounds * stride); i < end; i += stride) {
+#if defined(__CUDA_ARCH__)
+#pragma unroll
+#elif !defined(__CUDACC__)
+      // Enough to keep the vectors in registers, but too little to flatten the loop before it is vectorised.
+#pragma GCC unroll 4
+#endif
+      for (int lane = 0; lane < Lanes; ++lane)
+        partial.set(lane, static_cast<Value>(partial.get(lane) + term(i + lane * step)));
+    }
+    total = static_cast<Value>(total + add_pairwise(partial));
+  }
+  for (; i < limit; i += step) total = static_cast<Value>(total + term(i));
+  return total;
+}
+
+}  // namespace sdk::detail
+
+/// The sum of term(i) over [0, count), by the calling thread alone. It keeps several partial sums, so it
+/// vectorises and errs far less than a running sum. The order differs between the CPU and the GPU.
+template <class Term>
+UFKIT_FN auto sum(int64_t count, Term term) {
+#if defined(__CUDA_ARCH__)
+  constexpr int lanes = 4;
+#else
+  constexpr int lanes = 16;
+#endif
+  return sdk::detail::sum_in_lanes<lanes>(0, count, 1, term);
+}
+
+}  // namespace ufkit
