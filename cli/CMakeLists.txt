@@ -8,8 +8,10 @@ add_executable(ufkit_cli
   commands/resolve.cpp
   commands/run.cpp
   commands/show.cpp
+  commands/keywords.cpp
   commands/lookup.cpp
   commands/plan.cpp
+  commands/table_facts.cpp
   io/console.cpp
   io/file.cpp
   io/output_files.cpp

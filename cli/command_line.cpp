@@ -41,6 +41,21 @@ void add_call_flags(CLI::App& command, CallFlags& flags) {
   add_text(command, "--device", flags.device, "auto (the default), cpu, cuda or cuda:N")->type_name("DEVICE");
 }
 
+void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
+  add_text(command, "--param", flags.params, "A parameter, or the size of an output's dimension; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_text(command, "--axes", flags.axes, "Each operand's core axes, such as '[[0, 1], 0, 0]'")
+      ->type_name("LIST");
+  add_text(command, "--axis", flags.axis, "The axis of a gufunc's only core dimension")->type_name("AXIS");
+  command.add_flag("--keepdims", flags.keepdims, "Leave the inputs' core axes in the outputs, with size 1");
+  add_text(command, "--errors", flags.errors,
+           "raise (the default) or ignore the failures that a loop signals")
+      ->type_name("POLICY");
+  add_text(command, "--scratch-limit", flags.scratch_limit, "The most scratch memory to hold at once")
+      ->type_name("BYTES");
+}
+
 /// The subcommand's callback owns the request that its options fill in.
 template <class Request>
 auto add_command(CLI::App& app, const std::string& name, void (*run)(const Request&),
@@ -80,6 +95,7 @@ void add_run(CLI::App& app) {
       ->type_name("OUT.npy")
       ->allow_extra_args(false);
   add_call_flags(command, request.flags);
+  add_keyword_flags(command, request.keywords);
 }
 
 void add_devices(CLI::App& app) {

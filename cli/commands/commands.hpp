@@ -15,6 +15,16 @@ struct CallFlags {
   std::string device = "auto";
 };
 
+/// What only `run` takes.
+struct KeywordFlags {
+  std::vector<std::string> params{};
+  std::optional<std::string> axes{};
+  std::optional<std::string> axis{};
+  bool keepdims = false;
+  std::string errors = "raise";
+  std::optional<std::string> scratch_limit{};
+};
+
 struct ListRequest {
   bool json = false;
 };
@@ -40,6 +50,7 @@ struct RunRequest {
   std::vector<std::string> inputs{};
   std::vector<std::string> outputs{};
   CallFlags flags{};
+  KeywordFlags keywords{};
 };
 void run_ufunc(const RunRequest& request);
 

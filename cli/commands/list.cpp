@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 #include "commands/json.hpp"
 #include "commands/lookup.hpp"
+#include "commands/table_facts.hpp"
 #include "text/columns.hpp"
 
 namespace ufkit::cli {
@@ -8,15 +9,7 @@ namespace {
 
 Json as_json(const Registry& registry) {
   Json ufuncs = Json::array();
-  for (const UfuncInfo& ufunc : registry.ufuncs()) {
-    ufuncs.push_back({{"name", shortest_name(ufunc)},
-                      {"qualified_name", ufunc.qualified_name()},
-                      {"plugin", ufunc.plugin_name()},
-                      {"doc", ufunc.doc()},
-                      {"nin", ufunc.nin()},
-                      {"nout", ufunc.nout()},
-                      {"types", ufunc.types()}});
-  }
+  for (const UfuncInfo& ufunc : registry.ufuncs()) ufuncs.push_back(table_facts(ufunc));
   Json plugins = Json::array();
   for (const PluginInfo& plugin : registry.plugins()) {
     plugins.push_back({{"name", plugin.name},
@@ -42,11 +35,23 @@ std::string loops_in_brief(const UfuncInfo& ufunc) {
   return join(types, " ");
 }
 
+/// "(n)->(k) k ddof=1 raises".
+std::string call_in_brief(const UfuncInfo& ufunc) {
+  std::vector<std::string> words;
+  if (const auto signature = ufunc.signature()) words.push_back(*signature);
+  for (const std::string& name : ufunc.size_keywords()) words.push_back(name);
+  for (const ParamInfo& param : ufunc.params())
+    words.push_back(param.default_value ? param.name + "=" + to_string(*param.default_value) : param.name);
+  if (can_fail(ufunc)) words.emplace_back("raises");
+  return words.empty() ? "-" : join(words, " ");
+}
+
 std::string as_text(const Registry& registry) {
-  std::vector<Row> rows{{"UFUNC", "PLUGIN", "LOOPS", "DESCRIPTION"}};
+  std::vector<Row> rows{{"UFUNC", "PLUGIN", "CALL", "LOOPS", "DESCRIPTION"}};
   for (const UfuncInfo& ufunc : registry.ufuncs()) {
     const std::string first_line = ufunc.doc().substr(0, ufunc.doc().find('\n'));
-    rows.push_back({shortest_name(ufunc), ufunc.plugin_name(), loops_in_brief(ufunc), first_line});
+    rows.push_back(
+        {shortest_name(ufunc), ufunc.plugin_name(), call_in_brief(ufunc), loops_in_brief(ufunc), first_line});
   }
   return align_columns(rows);
 }

@@ -1,5 +1,6 @@
 #include "commands/plan.hpp"
 
+#include "commands/parse_flag.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::cli {
@@ -26,15 +27,6 @@ std::optional<Device> parse_device(const std::string& text) {
     return Device(text);
   } catch (const ValueError&) {
     throw ValueError("'" + text + "' is not auto, cpu, cuda or cuda:N");
-  }
-}
-
-template <class Parse>
-auto parse_flag(const std::string& flag, Parse parse) {
-  try {
-    return parse();
-  } catch (const Error& error) {
-    throw ValueError(flag + ": " + error.what());
   }
 }
 

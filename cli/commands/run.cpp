@@ -2,6 +2,7 @@
 #include <variant>
 
 #include "commands/commands.hpp"
+#include "commands/keywords.hpp"
 #include "commands/lookup.hpp"
 #include "commands/plan.hpp"
 #include "io/console.hpp"
@@ -66,11 +67,13 @@ void check_storable(const std::vector<DType>& dtypes, const std::vector<std::str
   }
 }
 
-std::vector<Array> compute(const Ufunc& ufunc, const std::vector<Input>& inputs,
-                           const ResolveOptions& options, Device device) {
-  const Results results = ufunc.call(
-      inputs,
-      {.dtype = options.dtype, .signature = options.signature, .casting = options.casting, .device = device});
+std::vector<Array> compute(const Ufunc& ufunc, const std::vector<Input>& inputs, const ResolveOptions& types,
+                           CallOptions options, Device device) {
+  options.dtype = types.dtype;
+  options.signature = types.signature;
+  options.casting = types.casting;
+  options.device = device;
+  const Results results = ufunc.call(inputs, options);
   std::vector<Array> on_host;
   for (const Array& result : results) on_host.push_back(result.to_device(Device::cpu()));
   Queue::of(device).synchronize();
@@ -90,6 +93,7 @@ void run_ufunc(const RunRequest& request) {
   const Ufunc ufunc = find_ufunc(request.name);
   check_counts(ufunc, request);
   const CallSettings settings = parse_call_flags(request.flags, ufunc);
+  const CallOptions keywords = parse_keyword_flags(request.keywords);
   OutputFiles files(request.outputs);
 
   std::vector<Input> inputs;
@@ -98,7 +102,7 @@ void run_ufunc(const RunRequest& request) {
   const Plan plan = plan_run(ufunc, inputs, settings);
   check_storable(plan.resolution.loop.outputs, request.outputs);
 
-  const std::vector<Array> results = compute(ufunc, inputs, settings.options, plan.device);
+  const std::vector<Array> results = compute(ufunc, inputs, settings.options, keywords, plan.device);
   if (request.outputs.empty()) {
     for (const Array& result : results) print(array_text(result));
   } else {

@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "commands/json.hpp"
 #include "commands/lookup.hpp"
+#include "commands/table_facts.hpp"
 #include "text/columns.hpp"
 #include "ufkit/errors.hpp"
 
@@ -36,20 +37,15 @@ Json as_json(const UfuncInfo& ufunc, const PluginInfo& plugin, const LibraryStat
   for (const DType dtype : all_dtypes()) {
     if (const auto bound = ufunc.max_ulp(dtype)) bounds[std::string(to_string(dtype))] = *bound;
   }
-  return {{"name", shortest_name(ufunc)},
-          {"qualified_name", ufunc.qualified_name()},
-          {"plugin", plugin.name},
-          {"version", plugin.version},
-          {"doc", ufunc.doc()},
-          {"nin", ufunc.nin()},
-          {"nout", ufunc.nout()},
-          {"types", ufunc.types()},
-          {"max_ulp", bounds},
-          {"reproducible", ufunc.reproducible()},
-          {"table", plugin.table.string()},
-          {"library", plugin.library.string()},
-          {"devices", library.error ? Json() : Json(library.devices)},
-          {"library_error", value_or_null(library.error)}};
+  Json facts = table_facts(ufunc);
+  facts.update({{"version", plugin.version},
+                {"max_ulp", bounds},
+                {"reproducible", ufunc.reproducible()},
+                {"table", plugin.table.string()},
+                {"library", plugin.library.string()},
+                {"devices", library.error ? Json() : Json(library.devices)},
+                {"library_error", value_or_null(library.error)}});
+  return facts;
 }
 
 std::string names_of(const std::vector<DType>& dtypes) {
@@ -68,19 +64,62 @@ std::string bounds_of(const UfuncInfo& ufunc, const LoopTypes& loop) {
   return join(bounds, ", ");
 }
 
+std::string range_of(const ParamInfo& param) {
+  if (param.min && param.max) return to_string(*param.min) + " to " + to_string(*param.max);
+  if (param.min) return ">= " + to_string(*param.min);
+  return param.max ? "<= " + to_string(*param.max) : "-";
+}
+
+std::vector<Row> keyword_rows(const UfuncInfo& ufunc) {
+  std::vector<Row> rows{{"PARAM", "TYPE", "DEFAULT", "RANGE", "DESCRIPTION"}};
+  for (const std::string& name : ufunc.size_keywords())
+    rows.push_back({name, "size", "required", ">= 0", "The size of this dimension of the outputs."});
+  for (const ParamInfo& param : ufunc.params()) {
+    rows.push_back({param.name, std::string(to_string(param.dtype)),
+                    param.default_value ? to_string(*param.default_value) : "required", range_of(param),
+                    param.doc});
+  }
+  return rows;
+}
+
+std::vector<Row> loop_rows(const UfuncInfo& ufunc) {
+  std::vector<Row> rows{{"LOOP", "INPUTS", "OUTPUTS", "MAX ULP", can_fail(ufunc) ? "ERRORS" : ""}};
+  for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
+    const LoopTypes& loop = ufunc.loops()[i];
+    std::vector<std::string> errors;
+    for (const FailureInfo& error : ufunc.errors(i)) errors.push_back(error.name);
+    rows.push_back({to_string(loop), names_of(loop.inputs), names_of(loop.outputs), bounds_of(ufunc, loop),
+                    join(errors, ", ")});
+  }
+  return rows;
+}
+
+/// An error that several loops share is given once.
+std::vector<Row> error_rows(const UfuncInfo& ufunc) {
+  std::vector<Row> rows{{"ERROR", "MESSAGE"}};
+  for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
+    for (const FailureInfo& error : ufunc.errors(i)) {
+      const Row row{error.name, error.message};
+      if (std::ranges::count(rows, row) == 0) rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 std::string as_text(const UfuncInfo& ufunc, const PluginInfo& plugin, const LibraryState& library) {
   const std::vector<Row> facts{
+      {"signature", ufunc.signature().value_or("none: elementwise")},
       {"plugin", plugin.name + " " + plugin.version},
       {"table", plugin.table.string()},
       {"library", plugin.library.string()},
       {"devices", library.error ? "unknown: " + *library.error : join(library.devices, ", ")},
       {"reproducible", ufunc.reproducible() ? "yes" : "not promised"}};
-  std::vector<Row> loops{{"LOOP", "INPUTS", "OUTPUTS", "MAX ULP"}};
-  for (const LoopTypes& loop : ufunc.loops()) {
-    loops.push_back({to_string(loop), names_of(loop.inputs), names_of(loop.outputs), bounds_of(ufunc, loop)});
-  }
   const std::string title = shortest_name(ufunc) + (ufunc.doc().empty() ? "" : ": " + ufunc.doc());
-  return title + "\n\n" + align_columns(facts) + "\n" + align_columns(loops);
+  std::string text = title + "\n\n" + align_columns(facts);
+  for (const std::vector<Row>& rows : {keyword_rows(ufunc), loop_rows(ufunc), error_rows(ufunc)}) {
+    if (rows.size() > 1) text += "\n" + align_columns(rows);
+  }
+  return text;
 }
 
 }  // namespace

@@ -1,0 +1,105 @@
+#include "commands/keywords.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "commands/parse_flag.hpp"
+#include "text/literal.hpp"
+#include "text/scanner.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+std::int64_t parse_integer(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size())
+    throw ValueError("'" + std::string(text) + "' is not a 64-bit integer");
+  return value;
+}
+
+Keyword parse_param(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw ValueError("'" + text + "' is not of the form KEY=VALUE");
+  const std::string name = text.substr(0, equals);
+  const std::string literal = text.substr(equals + 1);
+  if (is_number_literal(literal)) {
+    const Scalar value = parse_number_literal(literal);
+    if (value.dtype() == DType::bool_) return {name, value.as<bool>()};
+    if (value.dtype() == DType::int64) return {name, value.as<std::int64_t>()};
+    if (value.dtype() == DType::uint64) return {name, value.as<std::uint64_t>()};
+    if (value.dtype() == DType::float64) return {name, value.as<double>()};
+  }
+  throw ValueError("the value of '" + name + "' must be a real number, true or false, not '" + literal + "'");
+}
+
+std::vector<Keyword> parse_params(const std::vector<std::string>& texts) {
+  std::vector<Keyword> params;
+  for (const std::string& text : texts) {
+    const Keyword param = parse_param(text);
+    if (std::ranges::count(params, param.name, &Keyword::name) > 0)
+      throw ValueError("'" + param.name + "' is given twice");
+    params.push_back(param);
+  }
+  return params;
+}
+
+/// As in NumPy, a lone integer stands for a list of one.
+CoreAxes parse_axes(const std::string& text) {
+  Scanner scanner(text);
+  const auto expect = [&](bool found, const std::string& wanted) {
+    if (found) return;
+    throw ValueError("in '" + text + "', column " + std::to_string(scanner.column()) + ": expected " +
+                     wanted + "; give each operand an axis or a list of axes, as in '[[0, 1], 0, []]'");
+  };
+  const auto read_axis = [&] {
+    const std::string_view word = scanner.take_until("[], \t\r\n");
+    expect(!word.empty(), "an axis");
+    return parse_integer(word);
+  };
+  const auto read_list = [&](auto read_item) {
+    std::vector<decltype(read_item())> items;
+    expect(scanner.accept('['), "'['");
+    while (!scanner.accept(']')) {
+      expect(items.empty() || scanner.accept(','), "',' or ']'");
+      items.push_back(read_item());
+    }
+    return items;
+  };
+
+  CoreAxes axes =
+      read_list([&] { return scanner.next_is('[') ? read_list(read_axis) : std::vector{read_axis()}; });
+  expect(scanner.at_end(), "nothing after the list");
+  // The call would take an empty list for none given.
+  expect(!axes.empty(), "a list that is not empty");
+  return axes;
+}
+
+Errors parse_errors(const std::string& text) {
+  if (text == "raise") return Errors::raise;
+  if (text == "ignore") return Errors::ignore;
+  throw ValueError("'" + text + "' is not raise or ignore");
+}
+
+std::int64_t parse_bytes(const std::string& text) {
+  const std::int64_t bytes = parse_integer(text);
+  if (bytes < 1) throw ValueError("'" + text + "' is not a positive number of bytes");
+  return bytes;
+}
+
+}  // namespace
+
+CallOptions parse_keyword_flags(const KeywordFlags& flags) {
+  CallOptions options;
+  options.params = parse_flag("--param", [&] { return parse_params(flags.params); });
+  if (flags.axes) options.axes = parse_flag("--axes", [&] { return parse_axes(*flags.axes); });
+  if (flags.axis) options.axis = parse_flag("--axis", [&] { return parse_integer(*flags.axis); });
+  options.keepdims = flags.keepdims;
+  options.errors = parse_flag("--errors", [&] { return parse_errors(flags.errors); });
+  if (flags.scratch_limit)
+    options.scratch_limit = parse_flag("--scratch-limit", [&] { return parse_bytes(*flags.scratch_limit); });
+  return options;
+}
+
+}  // namespace ufkit::cli

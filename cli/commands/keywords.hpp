@@ -1,0 +1,12 @@
+// From the flags for parameters, core axes, errors and scratch to a call's options.
+#pragma once
+
+#include "commands/commands.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::cli {
+
+/// It checks the form of each value. Whether the ufunc takes it is for the call to say.
+CallOptions parse_keyword_flags(const KeywordFlags& flags);
+
+}  // namespace ufkit::cli
