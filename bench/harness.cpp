@@ -56,6 +56,7 @@ void measure(benchmark::State& state, const Target& target, const Work& work, do
   state.counters["ns_per_element"] = 1e9 * seconds / static_cast<double>(state.iterations() * work.elements);
   state.counters["percent_of_copy"] = 100 * copy_seconds / seconds;
   if (goal > 0) state.counters["goal"] = goal;
+  if (100 * copy_seconds / seconds < goal) state.SetLabel("BELOW GOAL");
 }
 
 }  // namespace

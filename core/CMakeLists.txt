@@ -3,7 +3,8 @@ add_library(ufkit_core OBJECT
   src/array/array.cpp src/array/copying.cpp src/array/creation.cpp src/array/indexing.cpp src/array/layout.cpp
   src/array/memory.cpp src/array/reshaping.cpp src/array/transfer.cpp
   src/cpu/blocked.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
-  src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp src/dispatch/host.cpp
+  src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp src/dispatch/failures.cpp
+  src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
   src/dispatch/staging.cpp
   src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)

@@ -1,5 +1,5 @@
 # Each shipped plugin is a folder with NAME.json in it, built just as anyone else's is.
-set(UFKIT_PLUGINS log)
+set(UFKIT_PLUGINS log linalg)
 
 set(folder "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${UFKIT_SHIPPED_PLUGINS}")
 add_custom_target(ufkit_plugins)

@@ -12,7 +12,8 @@ target_link_libraries(ufkit_test_settings INTERFACE ufkit_internal GTest::gmock)
 target_compile_options(ufkit_test_settings INTERFACE -ffp-contract=off)
 
 # The tests are compiled once, and linked both to the real library and to the emulated one.
-file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp sdk/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp sdk/*_test.cpp
+     linalg/*_test.cpp science/*_test.cpp)
 file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)

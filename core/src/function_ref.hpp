@@ -8,20 +8,20 @@ namespace ufkit::detail {
 template <class Signature>
 class FunctionRef;
 
-template <class... Arguments>
-class FunctionRef<void(Arguments...)> {
+template <class Result, class... Arguments>
+class FunctionRef<Result(Arguments...)> {
  public:
   template <std::invocable<Arguments...> Callable>
   FunctionRef(const Callable& callable)
       : callable_(&callable), call_([](const void* erased, Arguments... arguments) {
-          (*static_cast<const Callable*>(erased))(arguments...);
+          return (*static_cast<const Callable*>(erased))(arguments...);
         }) {}
 
-  void operator()(Arguments... arguments) const { call_(callable_, arguments...); }
+  Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
 
  private:
   const void* callable_;
-  void (*call_)(const void*, Arguments...);
+  Result (*call_)(const void*, Arguments...);
 };
 
 }  // namespace ufkit::detail

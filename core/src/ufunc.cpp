@@ -8,7 +8,37 @@
 
 namespace ufkit {
 
+namespace {
+
+/// The options, with the arguments past the inputs as `out`.
+CallOptions with_positional_outputs(const detail::UfuncSpec& ufunc, std::span<const Input> arguments,
+                                    CallOptions options) {
+  using detail::concat;
+  const std::size_t most = ufunc.nin() + ufunc.nout();
+  if (arguments.size() < ufunc.nin() || arguments.size() > most) {
+    throw TypeError(concat(ufunc.name, " takes ", detail::count_of(ufunc.nin(), "input"), ", or up to ", most,
+                           " arguments with its outputs, but was given ", arguments.size()));
+  }
+  if (!options.out.empty())
+    throw TypeError(concat(ufunc.name, ": outputs were given both by position and as out. Use one way"));
+  for (std::size_t i = ufunc.nin(); i < most; ++i) {
+    const auto* array = i < arguments.size() ? std::get_if<Array>(&arguments[i]) : nullptr;
+    if (array == nullptr && i < arguments.size()) {
+      throw TypeError(concat(ufunc.name, " takes ", detail::count_of(ufunc.nin(), "input"), ", so argument ",
+                             i, " is output ", i - ufunc.nin(), ", which must be an array"));
+    }
+    options.out.push_back(array == nullptr ? std::nullopt : std::optional(*array));
+  }
+  return options;
+}
+
+}  // namespace
+
 Results Ufunc::call(std::span<const Input> inputs, const CallOptions& options) const {
+  if (inputs.size() != entry().spec().nin()) {
+    const CallOptions with_outputs = with_positional_outputs(entry().spec(), inputs, options);
+    return call(inputs.first(nin()), with_outputs);
+  }
   detail::check_operand_counts(entry().spec(), inputs.size(), options.out.size());
   if (!detail::try_direct_call(entry(), inputs, options)) return detail::dispatch(entry(), inputs, options);
   Results results;
@@ -21,6 +51,7 @@ Array Ufunc::call_for_one(std::initializer_list<Input> inputs, const CallOptions
     throw TypeError(
         detail::concat(name(), " has ", nout(), " outputs. Use call({inputs...}), which returns them all"));
   }
+  if (inputs.size() != entry().spec().nin()) return call(inputs, options)[0];
   detail::check_operand_counts(entry().spec(), inputs.size(), options.out.size());
   if (detail::try_direct_call(entry(), inputs, options)) return *options.out[0];
   return std::move(detail::dispatch(entry(), inputs, options)[0]);

@@ -72,31 +72,45 @@ Library::BuiltLoops Library::open() const {
     const ufkit_loop loop = read_sized(plugin.loops == nullptr ? nullptr : plugin.loops[i]);
     if (loop.ufunc == nullptr || loop.types == nullptr)
       fail(concat("its loop ", i, " has no ufunc name or no types"));
-    loops[{loop.ufunc, loop.types}] = {loop.kernel == nullptr ? "" : loop.kernel,
+    const auto text = [](const char* field) { return field == nullptr ? "" : field; };
+    loops[{loop.ufunc, loop.types}] = {{text(loop.kernel), text(loop.team), text(loop.signature),
+                                        text(loop.params), text(loop.errors), text(loop.scratch)},
                                        {read_sized(loop.cpu), read_sized(loop.cuda)}};
   }
   return loops;
 }
 
-const LoopCode& Library::bind(const UfuncSpec& ufunc, const LoopTypes& types) {
+const LoopCode& Library::bind(const UfuncSpec& ufunc, std::size_t loop) {
+  const LoopTypes& types = ufunc.loops[loop];
   const std::lock_guard lock(mutex_);
   if (loops_.empty()) loops_ = open();
 
   const auto found = loops_.find({ufunc.name, to_string(types)});
   if (found == loops_.end()) {
     std::vector<std::string> built;
-    for (const auto& [key, loop] : loops_) {
+    for (const auto& [key, other] : loops_) {
       if (key.first == ufunc.name) built.push_back(key.second);
     }
     fail(concat("the table lists the loop ", to_string(types), " of ", ufunc.name,
                 ", but the library was built ", built.empty() ? "without that ufunc" : "for " + join(built),
                 "; rebuild the plugin"));
   }
-  const std::string& kernel = found->second.kernel;
-  if (!kernel.empty() && !ufunc.kernel.empty() && kernel != ufunc.kernel) {
-    fail(concat("the table gives ", ufunc.name, " the kernel ", ufunc.kernel,
-                ", but the library was built with ", kernel, "; rebuild the plugin"));
-  }
+  const LoopRecord& built = found->second.record;
+  const LoopRecord listed = ufunc.record(loop);
+  const auto compare = [&](std::string_view key, std::string LoopRecord::* field, bool blank_agrees) {
+    if (built.*field == listed.*field ||
+        (blank_agrees && ((built.*field).empty() || (listed.*field).empty())))
+      return;
+    fail(concat("the table gives the loop ", to_string(types), " of ", ufunc.name, " the ", key, ' ',
+                quote(listed.*field), ", but the library was built with ", quote(built.*field),
+                "; rebuild the plugin"));
+  };
+  compare("kernel", &LoopRecord::kernel, true);
+  compare("signature", &LoopRecord::signature, false);
+  compare("team", &LoopRecord::team, true);
+  compare("params", &LoopRecord::params, false);
+  compare("errors", &LoopRecord::errors, false);
+  compare("scratch type", &LoopRecord::scratch, false);
   return found->second.code;
 }
 

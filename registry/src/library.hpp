@@ -30,11 +30,11 @@ class Library {
   const std::filesystem::path& path() const { return path_; }
 
   /// Throws PluginError if the library cannot be opened, or was not built for this loop. Thread-safe.
-  const LoopCode& bind(const UfuncSpec& ufunc, const LoopTypes& types);
+  const LoopCode& bind(const UfuncSpec& ufunc, std::size_t loop);
 
  private:
   struct BuiltLoop {
-    std::string kernel;
+    LoopRecord record;
     LoopCode code;
   };
   /// By ufunc name and types.

@@ -29,7 +29,7 @@ class UfuncEntry {
   const LoopCode& bind(std::size_t loop) const {
     const LoopCode* code = bound_[loop].load(std::memory_order_acquire);
     if (code == nullptr) {
-      code = &library_->bind(spec_, spec_.loops[loop]);
+      code = &library_->bind(spec_, loop);
       bound_[loop].store(code, std::memory_order_release);
     }
     return *code;

@@ -1,6 +1,11 @@
 #include "ufkit/ufunc_info.hpp"
 
+#include <algorithm>
+
 #include "registry/src/ufunc_entry.hpp"
+#include "typetables/src/core_layout.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
 
 namespace ufkit {
 
@@ -12,6 +17,35 @@ std::size_t UfuncInfo::nin() const { return entry_->spec().nin(); }
 std::size_t UfuncInfo::nout() const { return entry_->spec().nout(); }
 const std::vector<LoopTypes>& UfuncInfo::loops() const { return entry_->spec().loops; }
 bool UfuncInfo::reproducible() const { return entry_->spec().reproducible; }
+
+const std::vector<ParamInfo>& UfuncInfo::params() const { return entry_->spec().params; }
+std::vector<std::string> UfuncInfo::size_keywords() const { return entry_->spec().size_keywords(); }
+
+std::optional<std::string> UfuncInfo::signature() const {
+  return entry_->spec().is_generalized() ? std::optional(entry_->spec().signature.text) : std::nullopt;
+}
+
+const std::vector<FailureInfo>& UfuncInfo::errors(std::size_t loop) const {
+  if (loop >= loops().size()) throw IndexError(detail::concat(name(), " has no loop ", loop));
+  return entry_->spec().errors[loop];
+}
+
+std::vector<Shape> UfuncInfo::output_shapes(const std::vector<Shape>& inputs,
+                                            const ShapeOptions& options) const {
+  const detail::UfuncSpec& spec = entry_->spec();
+  detail::check_operand_counts(spec, inputs.size(), options.out.size());
+  const auto check = [&](const Shape& shape) {
+    if (std::ranges::any_of(shape, [](std::int64_t size) { return size < 0; })) {
+      throw ShapeError(detail::concat(name(), ": the shape ", to_string(shape), " has a negative size"));
+    }
+  };
+  std::ranges::for_each(inputs, check);
+  for (const auto& out : options.out) check(out.value_or(Shape{}));
+  const auto layout = detail::match_cores(spec, inputs, options, detail::bind_params(spec, options.params));
+  std::vector<Shape> shapes;
+  for (std::size_t i = nin(); i < layout.operands.size(); ++i) shapes.push_back(layout.operands[i].shape);
+  return shapes;
+}
 
 std::vector<std::string> UfuncInfo::types() const {
   std::vector<std::string> texts;

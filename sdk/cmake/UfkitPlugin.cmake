@@ -78,12 +78,13 @@ function(_ufkit_plugin_library target name table folder)
 endfunction()
 
 # Contraction is off so that every path rounds alike. The two other maths flags change no value: they let the
-# vectoriser ignore errno and exception flags.
+# vectoriser ignore errno and exception flags. The parameter lets it check that a gufunc's many outputs are apart.
 function(_ufkit_compile_kernels target)
   target_link_libraries(${target} PRIVATE ufkit::sdk)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
     "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:$<CONFIG:Debug>>>:-O3>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-max-version-for-alias-checks=64>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--compress-mode=size;-Xfatbin=-compress-all>")
   if(UFKIT_CUDA)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${UFKIT_CUDA_TARGETS}" CUDA_RUNTIME_LIBRARY Static

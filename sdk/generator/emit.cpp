@@ -1,5 +1,6 @@
 #include "sdk/generator/emit.hpp"
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -23,19 +24,91 @@ std::string_view cpp_type(DType dtype) {
   return names.at(type_char(dtype));
 }
 
-std::string operand_list(const std::vector<DType>& dtypes, std::size_t first) {
+/// `first_axis` counts the core axes of the operands so far.
+std::string operand_list(const detail::UfuncSpec& ufunc, const std::vector<DType>& dtypes, std::size_t index,
+                         std::size_t& first_axis) {
   std::vector<std::string> operands;
-  operands.reserve(dtypes.size());
-  for (const DType dtype : dtypes)
-    operands.push_back(concat("Operand<", first++, ", ", cpp_type(dtype), '>'));
+  for (const DType dtype : dtypes) {
+    std::string operand = concat("Operand<", index, ", ", cpp_type(dtype));
+    if (ufunc.is_generalized()) operand = concat("Core", operand, ", ", first_axis);
+    for (const std::size_t position : ufunc.signature.operands[index++]) {
+      const detail::CoreDim& dim = ufunc.signature.dims[position];
+      operand += ", " + (dim.fixed_size == 0 || dim.is_optional ? "any_size" : dim.name);
+      ++first_axis;
+    }
+    operands.push_back(operand + '>');
+  }
   return concat("Operands<", detail::join(operands), '>');
 }
 
-/// With "?" escaped, since "??-" is a trigraph.
-std::string types_literal(const LoopTypes& loop) {
-  std::string literal = "\"";
-  for (const char c : to_string(loop)) literal += c == '?' ? std::string("\\?") : std::string{c};
-  return literal + '"';
+/// Parameters and errors become members, which these words cannot name.
+void check_member_name(const std::string& name, const fs::path& table) {
+  constexpr std::string_view reserved =
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept "
+      "const consteval constexpr"
+      " constinit continue decltype default delete do double else enum explicit export extern false float "
+      "for friend goto if inline"
+      " int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected "
+      "public register requires"
+      " return short signed sizeof static struct switch template this throw true try typedef typeid typename "
+      "union unsigned using"
+      " virtual void volatile while xor xor_eq errno linux unix ";
+  if (reserved.find(' ' + name + ' ') != std::string_view::npos) {
+    throw TableError(concat(table.string(), ": ", detail::quote(name),
+                            " is reserved in C++, so it cannot name a parameter or an error"));
+  }
+}
+
+bool takes_call(const detail::UfuncSpec& ufunc) {
+  return !ufunc.params.empty() || ufunc.scratch ||
+         std::ranges::any_of(ufunc.errors, [](const auto& errors) { return !errors.empty(); });
+}
+
+/// The struct that gives a body's Call its members: see NoCall.
+std::string call_spec(const detail::UfuncSpec& ufunc, std::size_t loop, const std::string& name,
+                      const fs::path& table) {
+  std::ostringstream text;
+  text << "struct " << name
+       << " {\n  static constexpr bool is_passed = true;\n  static constexpr int param_count = "
+       << ufunc.params.size() << ";\n  static constexpr int error_count = " << ufunc.errors[loop].size()
+       << ";\n  using Scratch = " << cpp_type(ufunc.scratch_dtype(loop).value_or(DType::uint8))
+       << ";\n  struct Params {\n";
+  std::vector<std::string> values;
+  for (const ParamInfo& param : ufunc.params) {
+    check_member_name(param.name, table);
+    text << "    " << cpp_type(param.dtype) << ' ' << param.name << ";\n";
+    values.push_back(concat("static_cast<", cpp_type(param.dtype), ">(values[", values.size(),
+                            kind_of(param.dtype) == DTypeKind::floating ? "].real)" : "].integer)"));
+  }
+  text << "  };\n  struct Errors {\n";
+  int code = 0;
+  for (const FailureInfo& error : ufunc.errors[loop]) {
+    check_member_name(error.name, table);
+    text << "    Failure " << error.name << '{' << ++code << "};\n";
+  }
+  text << "  };\n  static UFKIT_FN Params read([[maybe_unused]] const detail::Params& values) { return {"
+       << detail::join(values) << "}; }\n};\n";
+  return text.str();
+}
+
+std::string loop_type(const detail::UfuncSpec& ufunc, std::size_t loop, const std::string& name,
+                      const fs::path& table) {
+  const LoopTypes& types = ufunc.loops[loop];
+  const std::string spec = takes_call(ufunc) ? name + "_call" : "NoCall";
+  std::size_t first_axis = 0;
+  const std::string inputs = operand_list(ufunc, types.inputs, 0, first_axis);
+  const std::string outputs = operand_list(ufunc, types.outputs, ufunc.nin(), first_axis);
+  return concat(takes_call(ufunc) ? call_spec(ufunc, loop, spec, table) : "", "using ", name, " = ",
+                ufunc.is_generalized() ? "Core" : "", "Loop<::", ufunc.kernel, ", ", inputs, ", ", outputs,
+                ", ", spec, ufunc.is_generalized() ? ", TeamKind::" + ufunc.record(loop).team : "", ">;\n");
+}
+
+/// The text holds only names and punctuation that the table's parsers passed. "?" is escaped for trigraphs'
+/// sake.
+std::string literal(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char c : text) quoted += c == '?' ? std::string("\\?") : std::string{c};
+  return quoted + '"';
 }
 
 /// By absolute path, so that the plugin's folder need not be searched, where it could hide a system header.
@@ -66,20 +139,25 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
   std::ostringstream pointers;
   std::ostringstream cuda;
   std::size_t count = 0;
+  bool has_cores = false;
   for (const detail::UfuncSpec& ufunc : table.ufuncs) {
     if (ufunc.kernel.empty()) {
       throw TableError(
           concat(file.string(), ": the ufunc ", ufunc.name, R"( needs a "kernel": the name of its functor)"));
     }
-    for (const LoopTypes& loop : ufunc.loops) {
+    const std::string_view entry_points = ufunc.is_generalized() ? "core_entry_points<" : "entry_points<";
+    has_cores = has_cores || ufunc.is_generalized();
+    for (std::size_t loop = 0; loop < ufunc.loops.size(); ++loop) {
       const std::string name = concat("loop_", count, '_', ufunc.name);
-      types << "using " << name << " = Loop<::" << ufunc.kernel << ", " << operand_list(loop.inputs, 0)
-            << ", " << operand_list(loop.outputs, loop.inputs.size()) << ">;\n";
-      records << "    {sizeof(ufkit_loop), \"" << ufunc.name << "\", " << types_literal(loop) << ", \""
-              << ufunc.kernel << "\", &cpu_entry_points<" << name << ">, UFKIT_CUDA_LOOP(" << count
-              << ")},\n";
+      const detail::LoopRecord record = ufunc.record(loop);
+      types << loop_type(ufunc, loop, name, file);
+      records << "    {sizeof(ufkit_loop), " << literal(ufunc.name) << ", "
+              << literal(to_string(ufunc.loops[loop])) << ", " << literal(record.kernel) << ", &cpu_"
+              << entry_points << name << ">, UFKIT_CUDA_LOOP(" << count << "), " << literal(record.signature)
+              << ", " << literal(record.params) << ", " << literal(record.errors) << ", "
+              << literal(record.scratch) << ", " << literal(record.team) << "},\n";
       pointers << "    &records[" << count << "],\n";
-      cuda << "    cuda_entry_points<" << name << ">(),\n";
+      cuda << "    cuda_" << entry_points << name << ">(),\n";
       ++count;
     }
   }
@@ -87,9 +165,10 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
   constexpr std::string_view open = "namespace ufkit::sdk::detail {\n\n";
   constexpr std::string_view close = "\n}  // namespace ufkit::sdk::detail\n";
   return {
-      .loops = concat(banner, "#pragma once\n\n#include \"ufkit/sdk/detail/loop.hpp\"\n", includes, '\n',
+      .loops = concat(banner, "#pragma once\n\n#include \"ufkit/sdk/detail/core_loop.hpp\"\n", includes, '\n',
                       open, types.str(), close),
-      .cpu = concat(banner, "#include \"ufkit/sdk/detail/cpu_loop.hpp\"\n#include \"loops.hpp\"\n\n", open,
+      .cpu = concat(banner, "#include \"ufkit/sdk/detail/", has_cores ? "cpu_core_loop" : "cpu_loop",
+                    ".hpp\"\n#include \"loops.hpp\"\n\n", open,
                     "#ifdef UFKIT_PLUGIN_HAS_CUDA\nextern const ufkit_entry_points cuda_loops[];\n"
                     "#define UFKIT_CUDA_LOOP(index) &cuda_loops[index]\n#else\n#define "
                     "UFKIT_CUDA_LOOP(index) nullptr\n#endif\n\n"
@@ -98,8 +177,9 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
                     "};\n\nconst ufkit_plugin plugin{sizeof(ufkit_plugin), UFKIT_ABI_VERSION, ", count,
                     ", loops};\n", close,
                     "\nconst ufkit_plugin* ufkit_plugin_entry() { return &ufkit::sdk::detail::plugin; }\n"),
-      .cuda = concat(banner, "#include \"ufkit/sdk/detail/cuda/launch.hpp\"\n#include \"loops.hpp\"\n\n",
-                     open, "extern const ufkit_entry_points cuda_loops[] = {\n", cuda.str(), "};\n", close),
+      .cuda = concat(banner, "#include \"ufkit/sdk/detail/cuda/", has_cores ? "core_launch" : "launch",
+                     ".hpp\"\n#include \"loops.hpp\"\n\n", open,
+                     "extern const ufkit_entry_points cuda_loops[] = {\n", cuda.str(), "};\n", close),
   };
 }
 

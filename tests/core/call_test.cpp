@@ -91,7 +91,7 @@ TEST_P(Calls, LeaveOutputsUntouchedWhenRefused) {
   EXPECT_ERROR(log2(out, {.out = alias({2}, {4})}), ValueError, "share memory");
   EXPECT_ERROR(log2(out, {.out = alias({2}, {8}, true)}), ValueError, "read-only");
   EXPECT_ERROR(log2(out, {.out = out, .where = out}), TypeError, "where must be bool");
-  EXPECT_ERROR(log2(out, out), TypeError, "takes 1 input");
+  EXPECT_ERROR(log2(out, out, out), TypeError, "takes 1 input", "up to 2", "given 3");
   EXPECT_ERROR(log2(out, {.out = {out, out}}), TypeError, "has 1 output");
   EXPECT_ERROR(test_ufunc("frexp").call({out}, {.out = {out, out}}), ValueError, "output 0 and output 1");
   EXPECT_EQ(values(out), (Doubles{7, 7}));
@@ -221,6 +221,10 @@ TEST_P(Calls, CountPastTwoToThe31) {
 TEST_P(Calls, DoNotContractMultiplyAndAdd) {
   const Array a = full({40}, 1 + 0x1p-12F, {}, queue());
   EXPECT_EQ(values(test_ufunc("multiply_subtract")(a, a, 1 + 0x1p-11F)), Doubles(40, 0));
+  for (const DType dtype : {DType::complex64, DType::complex128}) {
+    const Array z = full({43}, std::complex<double>(0.1, 0.1), dtype, queue());
+    EXPECT_EQ(values(test_ufunc("multiply")(z, z)), Doubles(43, 0));
+  }
 }
 
 TEST_P(Calls, WidenHalfTypesUnlessTheKernelOverloadsThem) {

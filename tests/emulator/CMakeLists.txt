@@ -6,12 +6,12 @@ set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-reco
 target_compile_options(ufkit_sanitizers INTERFACE ${sanitize} -Og -g1 -UNDEBUG)
 target_link_options(ufkit_sanitizers INTERFACE ${sanitize})
 
-add_library(ufkit_emulator SHARED devices.cpp grid.cpp memory.cpp streams.cpp)
+add_library(ufkit_emulator SHARED devices.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)
 target_include_directories(ufkit_emulator BEFORE PUBLIC include)
 target_include_directories(ufkit_emulator PUBLIC ..)
 target_link_libraries(ufkit_emulator PUBLIC ufkit_sanitizers ufkit_warnings)
 # The sanitizer's own bookkeeping must not run in the middle of a switch of stacks.
-set_source_files_properties(grid.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+set_source_files_properties(fiber.cpp grid.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 
 # Adds a .cu file to a target as plain C++.
 function(ufkit_emulate_source target source)

@@ -57,6 +57,6 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   // The second device has no pools, so that both ways of allocating run.
-  *properties = {"Emulator", 9, 0, 4, emulator::device_bytes, device == 0 ? 1 : 0};
+  *properties = {"Emulator", 9, 0, emulator::multiprocessors, emulator::device_bytes, device == 0 ? 1 : 0};
   return cudaSuccess;
 }

@@ -22,7 +22,8 @@ std::int64_t launch_count();
 /// The stream must belong to the current device.
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 
-/// Runs the blocks one at a time, last first, and a block's threads in turn from barrier to barrier.
-void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel);
+/// Runs the blocks last first, and a block's threads in turn from barrier to barrier. Only in a cooperative
+/// launch may a block wait for another. A deadlock aborts the program.
+void run_grid(unsigned blocks, unsigned threads, bool is_cooperative, const std::function<void()>& kernel);
 
 }  // namespace emulator

@@ -45,13 +45,16 @@ cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
   return cudaSuccess;
 }
 
-cudaError_t launch(unsigned blocks, unsigned threads, cudaStream_t stream, std::function<void()> kernel) {
+cudaError_t launch(unsigned blocks, unsigned threads, bool is_cooperative, cudaStream_t stream,
+                   std::function<void()> kernel) {
   if (blocks == 0 || blocks > 0x7fffffff || threads == 0 || threads > 1024)
+    return cudaErrorInvalidConfiguration;
+  if (is_cooperative && blocks > multiprocessors * blocks_per_multiprocessor)
     return cudaErrorInvalidConfiguration;
   const auto lock = enter();
   ++launches;
   return enqueue(stream,
-                 [blocks, threads, kernel = std::move(kernel)] { run_grid(blocks, threads, kernel); });
+                 [=, kernel = std::move(kernel)] { run_grid(blocks, threads, is_cooperative, kernel); });
 }
 
 std::int64_t launch_count() { return launches; }

@@ -14,11 +14,22 @@ function(add_test_plugin name)
 endfunction()
 
 add_test_plugin(ops)
+add_test_plugin(cores)
 add_test_plugin(throwing CPU_ONLY)
 add_test_plugin(plain SOURCES plain/plain.c)
 add_test_plugin(handmade SOURCES handmade/cpu.cpp handmade/cuda.cu)
 if(UFKIT_CUDA)
   target_compile_definitions(handmade_plugin PRIVATE UFKIT_PLUGIN_HAS_CUDA)
+endif()
+
+foreach(name IN LISTS UFKIT_EXAMPLE_NAMES)
+  add_dependencies(ufkit_test_plugins ${name}_plugin)
+  if(UFKIT_TEST_EMULATOR)
+    ufkit_emulate_plugin(${name} "${UFKIT_EMULATED_DIR}/test-plugins")
+  endif()
+endforeach()
+if(TARGET cublas_matmul_plugin)
+  add_dependencies(ufkit_test_plugins cublas_matmul_plugin)
 endif()
 
 # The plain plugin's library, spoilt in one way each.

@@ -145,6 +145,22 @@ TEST(Registry, FollowsAnEditedTableWithoutARebuild) {
   EXPECT_ERROR(difference(registry.find("fresh")), PluginError, "without that ufunc");
 }
 
+TEST(Registry, RefusesATableWhoseCallDiffersFromTheLibrarys) {
+  const auto devices_with = [](const std::string& keys) {
+    const ScratchFolder folder;
+    drop(folder, "edited", R"("plain_norm": {"loops": ["d->d"], )" + keys + "}");
+    return Registry({folder.path()}).find("plain_norm").devices();
+  };
+  const std::string signature = R"x("signature": "(n)->()", )x";
+  const std::string params = R"("params": {"scale": {"type": "d", "default": 5}}, )";
+  const std::string errors = R"("errors": {"zero": "reworded"})";
+  EXPECT_THAT(devices_with(signature + params + errors), ElementsAre(DeviceKind::cpu));
+  EXPECT_ERROR(devices_with(params + errors), PluginError, "signature", "(n)->()");
+  EXPECT_ERROR(devices_with(signature + errors), PluginError, "params", "scale:d");
+  EXPECT_ERROR(devices_with(signature + params + R"("errors": {})"), PluginError, "errors", "zero");
+  EXPECT_ERROR(devices_with(signature + params + errors + R"(, "scratch": 1)"), PluginError, "scratch");
+}
+
 TEST(Registry, LoadsWithoutDisplacing) {
   const ScratchFolder folder;
   const fs::path table = drop(folder, "log", subtract + R"(, "log2": {"loops": ["i->i"]})");

@@ -22,7 +22,7 @@ TEST(Generator, InstantiatesTheTablesLoopsAndNoneOfItsProse) {
       generate(folder, R"("a b.hpp")", R"("kernel": "n::K", "doc": "PROSE", "loops": ["??->F"])");
   EXPECT_THAT(code.loops, HasSubstr("#include \"" + header.string() + '"'));
   EXPECT_THAT(code.loops, HasSubstr("Loop<::n::K, Operands<Operand<0, bool>, Operand<1, bool>>, "
-                                    "Operands<Operand<2, complex<float>>>>"));
+                                    "Operands<Operand<2, complex<float>>>"));
   EXPECT_THAT(code.cpu, HasSubstr(R"("u", "\?\?->F")"));
   EXPECT_THAT(code.loops + code.cpu + code.cuda, Not(HasSubstr("PROSE")));
 }
@@ -35,6 +35,8 @@ TEST(Generator, SaysWhatATableLacks) {
   EXPECT_ERROR(generate(folder, R"("absent.hpp")", ufunc), TableError, "absent.hpp", "not a file");
   EXPECT_ERROR(generate(folder, R"("k.hpp\"\nint x;")", ufunc), TableError, "line break");
   EXPECT_ERROR(generate(folder, R"("k.hpp")", R"("loops": ["f->f"])"), TableError, "\"kernel\"");
+  EXPECT_ERROR(generate(folder, R"("k.hpp")", ufunc + R"(, "errors": {"default": ""})"), TableError,
+               "reserved in C++");
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ using ::testing::Not;
 constexpr const char* source = R"(
 #include "log/log.hpp"
 #include "ops/ops.hpp"
+#include "cores/cores.hpp"
+#include "ufkit/sdk/detail/cuda/core_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/dense_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/general_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/tiled_kernel.hpp"
@@ -22,6 +24,15 @@ using namespace ufkit;
 using namespace ufkit::sdk::detail;
 template <class T> using Logarithm = Loop<logs::Log2, Operands<Operand<0, T>>, Operands<Operand<1, T>>>;
 using Frexp = Loop<ops::Frexp, Operands<Operand<0, double>>, Operands<Operand<1, double>, Operand<2, int>>>;
+template <int Index> using Count = CoreOperand<Index, long, 1>;
+using Census = CoreLoop<cores::Census, Operands<CoreOperand<0, int, 0, any_size>>, Operands<Count<1>, Count<2>, Count<3>>, NoCall,
+                        TeamKind::collective>;
+struct Square {
+  UFKIT_FN void operator()(In<double, 2> a, Out<double, 2> b) const {
+    for (int i = 0; i < b.size(0); ++i) for (int j = 0; j < b.size(1); ++j) for (int k = 0; k < a.size(1); ++k) b(i, j) += a(i, k) * a(k, j);
+  }
+};
+using Fixed = CoreLoop<Square, Operands<CoreOperand<0, double, 0, 3, 3>>, Operands<CoreOperand<1, double, 2, 3, 3>>, NoCall, TeamKind::serial>;
 )";
 
 std::string ptx_of(const std::string& kernel) {
@@ -43,6 +54,23 @@ std::string ptx_of(const std::string& kernel) {
   nvrtcDestroyProgram(&program);
   EXPECT_EQ(result, NVRTC_SUCCESS) << text;
   return text;
+}
+
+std::size_t count_of(const std::string& text, const std::string& word) {
+  std::size_t count = 0;
+  for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) ++count;
+  return count;
+}
+
+TEST(BareNvrtcCores, CompileWithTheirTeams) {
+  EXPECT_THAT(ptx_of("core_kernel<Census>"), HasSubstr("shfl.sync"));
+}
+
+TEST(BareNvrtcCores, LiveInRegistersWhenSmallAndFixed) {
+  const std::string ptx = ptx_of("core_kernel<Fixed>");
+  EXPECT_THAT(ptx, Not(HasSubstr(".local")));
+  EXPECT_EQ(count_of(ptx, "ld.global"), 9);
+  EXPECT_EQ(count_of(ptx, "st.global"), 9);
 }
 
 class BareNvrtc : public ::testing::TestWithParam<std::string> {};

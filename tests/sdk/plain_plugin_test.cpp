@@ -22,6 +22,18 @@ TEST(PlainPlugin, NeverSeesAMaskedElement) {
   EXPECT_EQ(values(out), (Doubles{3, -1, 2}));
 }
 
+TEST(PlainPlugin, GetsCoresAsOneContiguousBatch) {
+  const Ufunc norm = test_ufunc("plain_norm");
+  const Array x = counting({2, 2, 3}, {}, DType::int8);
+  const Array out = empty({3, 2}, DType::float32).transpose().slice({Slice{.step = -1}});
+  EXPECT_EQ(values(norm(x, {.out = out, .axis = 0, .params = {{"scale", 0.5}}})),
+            (Doubles{3, 4, 5, 6, 7, 8}));
+  x.slice({Slice{}, 0, 2}).fill(0);
+  x.slice({Slice{}, 1, 0}).fill(0);
+  EXPECT_ERROR(norm(x, {.out = out, .axis = 0}), SignalledError, "zero at batch index (0, 2)");
+  EXPECT_EQ(values(norm(empty({2, 3, 0}), {.errors = Errors::ignore})), Doubles(6, 0));
+}
+
 TEST(PlainPlugin, TakesTheMostOperands) {
   std::vector<Input> inputs(63, ones({3, 700}, DType::bool_).transpose());
   inputs.back() = counting({3}, {}, DType::int8);

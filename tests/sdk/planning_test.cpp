@@ -4,7 +4,7 @@
 #include <random>
 
 #include "support/checks.hpp"
-#include "ufkit/sdk/detail/cuda/planning.hpp"
+#include "ufkit/sdk/detail/cuda/team_planning.hpp"
 
 namespace ufkit::sdk::detail {
 namespace {
@@ -106,6 +106,35 @@ TEST(Planning, CutsLargeWorkIntoPiecesThatCoverItOnce) {
     });
     EXPECT_EQ(visits, std::vector<int>(105, 1));
   }
+}
+
+/// (n)->(n) in float64, on a GPU that holds 1000 blocks.
+std::array<TeamChoice, 2> teams_for(int64_t cores, int64_t n, Order order = Order::C) {
+  const int64_t step = order == Order::C ? 8 * n : 8;
+  Layout layout{{cores}, {step, step}};
+  const std::array<int32_t, 2> ndims{1, 1};
+  const Shape sizes(2, n);
+  const Strides strides(2, order == Order::C ? 8 : 8 * cores);
+  Work work = layout.work();
+  work.core_ndims = ndims.data();
+  work.core_shapes = sizes.data();
+  work.core_strides = strides.data();
+  return {choose_split_team(work, 48), choose_collective_team(work, cores, 1000)};
+}
+
+TEST(Planning, SizesTeamsByCoreBatchAndStrides) {
+  const auto sizes = [](const std::array<TeamChoice, 2>& teams) {
+    return Shape{teams[0].size, teams[1].size};
+  };
+  EXPECT_EQ(sizes(teams_for(1, 100000000)), (Shape{100000000, 256000}));
+  EXPECT_EQ(sizes(teams_for(4, 1L << 32)), (Shape{most_per_launch, 64000}));
+  EXPECT_EQ(sizes(teams_for(10000, 10000)), (Shape{10016, 256}));
+  EXPECT_EQ(sizes(teams_for(390625, 256)), (Shape{256, 32}));
+  EXPECT_EQ(sizes(teams_for(1000000, 51)), (Shape{64, 8}));
+  EXPECT_EQ(sizes(teams_for(33333333, 3)), (Shape{3, 1}));
+  EXPECT_FALSE(teams_for(100000, 500)[0].across_batch);
+  EXPECT_TRUE(teams_for(100000, 500, Order::F)[0].across_batch);
+  EXPECT_EQ(teams_for(100000, 500, Order::F)[1].size, 1);
 }
 
 TEST(Planning, DividesExactlyByMultiplying) {

@@ -20,6 +20,8 @@ TEST(DTypes, AreReadByNameOrCharacter) {
   EXPECT_EQ(parse_dtype("Q"), DType::uint64);
   EXPECT_EQ(parse_dtype("double"), DType::float64);
   EXPECT_ERROR(parse_dtype("flaot32"), TypeError, "\"flaot32\"", "\"float32\"");
+  EXPECT_EQ(parse_dtype("c8"), DType::complex64);
+  EXPECT_ERROR(parse_dtype("float"), TypeError, "float32 or float64");
   EXPECT_ERROR(parse_dtype("x"), TypeError, "?bBhH");
   EXPECT_ERROR(parse_dtype(""), TypeError, "unknown type");
   EXPECT_ERROR(item_size(DType{}), TypeError, "not a DType");

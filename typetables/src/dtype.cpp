@@ -1,5 +1,6 @@
 #include "ufkit/dtype.hpp"
 
+#include <map>
 #include <utility>
 
 #include "typetables/src/dtype_facts.hpp"
@@ -28,7 +29,8 @@ std::optional<DType> find_dtype_by_name(std::string_view name) {
                                                                        {"float128", DType::longdouble},
                                                                        {"complex256", DType::clongdouble}}};
   for (const DTypeFacts& row : dtype_table) {
-    if (row.name == name) return row.dtype;
+    const std::string code = "buifc"[static_cast<int>(row.kind)] + std::to_string(row.size);  // as in "f4"
+    if (row.name == name || code == name) return row.dtype;
   }
   for (const auto& [alias, dtype] : aliases) {
     if (alias == name) return dtype;
@@ -55,6 +57,11 @@ DType parse_dtype(std::string_view text) {
   const auto dtype =
       text.size() == 1 ? detail::find_dtype_by_char(text[0]) : detail::find_dtype_by_name(text);
   if (dtype) return *dtype;
+  const std::map<std::string_view, std::string_view> sized{
+      {"int", "int32 or int64"}, {"float", "float32 or float64"}, {"complex", "complex64 or complex128"}};
+  if (sized.contains(text))
+    throw TypeError(
+        detail::concat("the type ", detail::quote(text), " needs a size, as in ", sized.at(text)));
   std::vector<std::string> candidates;
   for (const detail::DTypeFacts& row : detail::dtype_table) {
     candidates.push_back(text.size() == 1 ? std::string{type_char(row.dtype)} : std::string(row.name));

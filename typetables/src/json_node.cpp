@@ -17,14 +17,14 @@ constexpr std::size_t max_nesting = 16;
 /// Every descendant's path repeats a key, so an unbounded one would take quadratic memory.
 constexpr std::size_t max_key_length = 128;
 
-const JsonNode& expect(const JsonNode& node, Kind kind) {
+const JsonNode* expect(const JsonNode& node, Kind kind) {
   constexpr std::array<std::string_view, 6> names{"null",     "true or false", "a number",
                                                   "a string", "a list",        "an object"};
   if (node.kind != kind) {
     node.fail(concat("expected ", names.at(static_cast<std::size_t>(kind)), ", but found ",
                      names.at(static_cast<std::size_t>(node.kind))));
   }
-  return node;
+  return &node;
 }
 
 class TreeBuilder final : public nlohmann::json::json_sax_t {
@@ -138,11 +138,11 @@ void JsonNode::fail(const std::string& message) const {
   throw JsonError(line, path.empty() ? message : concat("at ", path, ": ", message));
 }
 
-bool JsonNode::as_bool() const { return expect(*this, Kind::boolean).truth; }
-double JsonNode::as_number() const { return expect(*this, Kind::number).number; }
-const std::string& JsonNode::as_string() const { return expect(*this, Kind::string).text; }
-const std::vector<JsonNode>& JsonNode::items() const { return expect(*this, Kind::array).children; }
-const std::vector<JsonNode>& JsonNode::members() const { return expect(*this, Kind::object).children; }
+bool JsonNode::as_bool() const { return expect(*this, Kind::boolean)->truth; }
+double JsonNode::as_number() const { return expect(*this, Kind::number)->number; }
+const std::string& JsonNode::as_string() const { return expect(*this, Kind::string)->text; }
+const std::vector<JsonNode>& JsonNode::items() const { return expect(*this, Kind::array)->children; }
+const std::vector<JsonNode>& JsonNode::members() const { return expect(*this, Kind::object)->children; }
 
 const JsonNode* JsonNode::find(std::string_view name) const {
   const auto found = std::ranges::find(members(), name, &JsonNode::key);

@@ -10,7 +10,8 @@
 #include "typetables/src/dtype_facts.hpp"
 #include "typetables/src/json_node.hpp"
 #include "typetables/src/loop_types.hpp"
-#include "typetables/src/text.hpp"
+#include "typetables/src/table_keys.hpp"
+#include "typetables/src/tokens.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::detail {
@@ -19,20 +20,6 @@ namespace {
 constexpr int newest_format = 1;
 constexpr std::uintmax_t max_table_bytes = 1 << 20;
 constexpr std::size_t max_loops = 4096;
-
-bool is_identifier(std::string_view word) {
-  const auto is_letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  return !word.empty() && is_letter(word[0]) &&
-         std::ranges::all_of(word, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
-}
-
-const std::string& checked_name(const JsonNode& node, const std::string& name) {
-  if (!is_identifier(name)) {
-    node.fail(concat("the name ", quote(name),
-                     " must be ASCII letters, digits and underscores, with no digit first"));
-  }
-  return name;
-}
 
 std::string read_kernel(const JsonNode& node) {
   const std::string_view name = node.as_string();
@@ -45,23 +32,14 @@ std::string read_kernel(const JsonNode& node) {
   return node.as_string();
 }
 
-/// Runs a parser of type names, and places its complaint in the table.
-template <class Parse>
-auto parse_at(const JsonNode& node, Parse parse) {
-  try {
-    return parse();
-  } catch (const TypeError& error) {
-    node.fail(error.what());
-  }
-}
-
 /// Every combination of the variables' values, the first variable changing slowest.
 std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
   std::vector<TypeBindings> combinations(1);
   for (const JsonNode& member : entry.members()) {
-    if (member.key == "types") continue;
+    if (member.key == "types" || member.key == "errors") continue;
     if (!is_type_variable(member.key)) {
-      member.fail(concat("unknown key ", quote(member.key), suggest(member.key, {"types", "T", "U", "V"}),
+      member.fail(concat("unknown key ", quote(member.key),
+                         suggest(member.key, {"types", "errors", "T", "U", "V"}),
                          " A variable is one upper-case letter that is no type character"));
     }
     const auto values = parse_at(member, [&] { return parse_type_list(member.as_string()); });
@@ -84,7 +62,7 @@ std::vector<LoopTypes> expand_entry(const JsonNode& entry) {
   const auto combinations = read_bindings(entry);
   const JsonNode& types = entry.require("types");
   for (const JsonNode& member : entry.members()) {
-    if (&member != &types && types.as_string().find(member.key) == std::string::npos) {
+    if (is_type_variable(member.key) && types.as_string().find(member.key) == std::string::npos) {
       member.fail(concat("the variable ", member.key, " does not appear in ", quote(types.as_string())));
     }
   }
@@ -96,10 +74,12 @@ std::vector<LoopTypes> expand_entry(const JsonNode& entry) {
   return loops;
 }
 
-std::vector<LoopTypes> read_loops(const JsonNode& list) {
-  std::vector<LoopTypes> loops;
+/// A loop's own errors replace the ufunc's.
+void read_loops(const JsonNode& list, const std::vector<FailureInfo>& errors, UfuncSpec& ufunc) {
+  std::vector<LoopTypes>& loops = ufunc.loops;
   std::set<std::string> seen;
   for (const JsonNode& entry : list.items()) {
+    const JsonNode* own_errors = entry.kind == JsonNode::Kind::object ? entry.find("errors") : nullptr;
     for (const LoopTypes& loop : expand_entry(entry)) {
       const std::string text = to_string(loop);
       if (std::ranges::any_of(loop.inputs, is_storage_only) ||
@@ -108,6 +88,7 @@ std::vector<LoopTypes> read_loops(const JsonNode& list) {
       }
       if (!seen.insert(text).second) entry.fail(concat("the loop ", text, " is listed twice"));
       loops.push_back(loop);
+      ufunc.errors.push_back(own_errors == nullptr ? errors : read_errors(*own_errors));
       if (loop.inputs.size() != loops[0].inputs.size() || loop.outputs.size() != loops[0].outputs.size()) {
         entry.fail(concat("the loop ", text, " must have as many inputs and outputs as the first, ",
                           to_string(loops[0])));
@@ -116,7 +97,6 @@ std::vector<LoopTypes> read_loops(const JsonNode& list) {
     }
   }
   if (loops.empty()) list.fail("a ufunc needs at least one loop");
-  return loops;
 }
 
 double read_bound(const JsonNode& node) {
@@ -142,10 +122,14 @@ std::map<DType, double> read_max_ulp(const JsonNode& node, const std::vector<Loo
 }
 
 UfuncSpec read_ufunc(const JsonNode& node) {
-  node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible"});
+  node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible", "signature", "team", "dims", "params",
+                   "scratch", "errors"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
-  ufunc.loops = read_loops(node.require("loops"));
+  const JsonNode* errors = node.find("errors");
+  read_loops(node.require("loops"), errors == nullptr ? std::vector<FailureInfo>{} : read_errors(*errors),
+             ufunc);
+  read_call_keys(node, ufunc);
   if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
   if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_kernel(*kernel);
   if (const JsonNode* bounds = node.find("max_ulp")) ufunc.max_ulp = read_max_ulp(*bounds, ufunc.loops);

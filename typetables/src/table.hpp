@@ -1,14 +1,37 @@
 // A plugin's JSON table, read and checked. docs/tables.md and table.schema.json describe the format.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "typetables/src/core_signature.hpp"
+#include "typetables/src/size_expression.hpp"
+#include "ufkit/keywords.hpp"
 #include "ufkit/resolution.hpp"
 
 namespace ufkit::detail {
+
+enum class TeamKind : std::uint8_t { serial, split, collective };
+inline constexpr std::array<std::string_view, 3> team_names{"serial", "split", "collective"};
+
+struct ScratchSpec {
+  SizeExpression count;
+  /// By default, the loop's type for the first input.
+  std::optional<DType> dtype;
+};
+
+/// What a library says that a loop was built for, spelt as ufkit_loop does.
+struct LoopRecord {
+  std::string kernel;
+  std::string team;
+  std::string signature;
+  std::string params;
+  std::string errors;
+  std::string scratch;
+};
 
 struct UfuncSpec {
   std::string name;
@@ -20,9 +43,25 @@ struct UfuncSpec {
   /// By output type.
   std::map<DType, double> max_ulp;
   bool reproducible = false;
+  std::vector<ParamInfo> params;
+  /// For each loop.
+  std::vector<std::vector<FailureInfo>> errors;
+
+  /// An elementwise ufunc's has no dimensions.
+  CoreSignature signature;
+  TeamKind team = TeamKind::serial;
+  /// Positions in the signature's dimensions, in the order they are computed. An expression's values are the
+  /// dimensions and then the parameters.
+  std::vector<std::pair<std::size_t, SizeExpression>> computed_dims;
+  std::optional<ScratchSpec> scratch;
 
   std::size_t nin() const { return loops.front().inputs.size(); }
   std::size_t nout() const { return loops.front().outputs.size(); }
+  bool is_generalized() const { return !signature.dims.empty(); }
+  /// The output-only dimensions that have no expression.
+  std::vector<std::string> size_keywords() const;
+  std::optional<DType> scratch_dtype(std::size_t loop) const;
+  LoopRecord record(std::size_t loop) const;
 };
 
 struct Table {

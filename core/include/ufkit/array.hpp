@@ -8,6 +8,7 @@
 
 #include "ufkit/casting.hpp"
 #include "ufkit/index.hpp"
+#include "ufkit/keywords.hpp"
 #include "ufkit/queue.hpp"
 #include "ufkit/scalar.hpp"
 
@@ -18,7 +19,6 @@ struct ArrayState;
 struct ArrayAccess;
 }  // namespace detail
 
-using Shape = std::vector<std::int64_t>;
 /// In bytes.
 using Strides = std::vector<std::int64_t>;
 
@@ -74,7 +74,9 @@ class Array {
   Array copy(Order order = Order::K) const;
   /// Always a copy. Floats saturate on their way to integers, and NaN gives 0.
   Array astype(DType dtype, const AstypeOptions& options = {}) const;
-  /// A view if the queue is on the same device, else a copy.
+  /// A copy if the queue is on another device. Else a view, ordered after the work queued so far. Later work
+  /// on
+  /// the view and on the original is not ordered: use `Queue::wait_for` if both stay in use.
   Array to_device(const Queue& queue) const;
   Array to_device(Device device) const;
 
@@ -97,8 +99,5 @@ class Array {
 
   std::shared_ptr<const detail::ArrayState> state_;
 };
-
-/// As Python prints it: "(2, 3)", "(2,)" or "()".
-std::string to_string(const Shape& shape);
 
 }  // namespace ufkit

@@ -17,13 +17,14 @@ struct CreateOptions {
   Order order = Order::C;
 };
 
-Array empty(const Shape& shape, DType dtype = DType::float64, const Queue& queue = {},
+/// The dtype defaults to float64.
+Array empty(const Shape& shape, std::optional<DType> dtype = {}, const Queue& queue = {},
             const CreateOptions& options = {});
-Array zeros(const Shape& shape, DType dtype = DType::float64, const Queue& queue = {},
+Array zeros(const Shape& shape, std::optional<DType> dtype = {}, const Queue& queue = {},
             const CreateOptions& options = {});
-Array ones(const Shape& shape, DType dtype = DType::float64, const Queue& queue = {},
+Array ones(const Shape& shape, std::optional<DType> dtype = {}, const Queue& queue = {},
            const CreateOptions& options = {});
-/// The dtype defaults to the value's.
+/// The dtype defaults to the value's, which for a weak integer is int64.
 Array full(const Shape& shape, const Scalar& value, std::optional<DType> dtype = {}, const Queue& queue = {},
            const CreateOptions& options = {});
 

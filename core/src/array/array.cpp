@@ -48,11 +48,4 @@ bool Array::is_contiguous(Order order) const {
          (order != Order::C && detail::is_contiguous(view, Order::F));
 }
 
-std::string to_string(const Shape& shape) {
-  std::string text = "(";
-  for (std::size_t axis = 0; axis < shape.size(); ++axis)
-    text.append(axis == 0 ? "" : ", ").append(std::to_string(shape[axis]));
-  return text + (shape.size() == 1 ? ",)" : ")");
-}
-
 }  // namespace ufkit

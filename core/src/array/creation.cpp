@@ -48,16 +48,18 @@ MemoryKind memory_behind(const void* data, const Queue& queue) {
 
 }  // namespace
 
-Array empty(const Shape& shape, DType dtype, const Queue& queue, const CreateOptions& options) {
-  return detail::new_array(shape, dtype, queue, options.memory.value_or(detail::default_memory(queue)),
-                           options.order);
+Array empty(const Shape& shape, std::optional<DType> dtype, const Queue& queue,
+            const CreateOptions& options) {
+  return detail::new_array(shape, dtype.value_or(DType::float64), queue,
+                           options.memory.value_or(detail::default_memory(queue)), options.order);
 }
 
-Array zeros(const Shape& shape, DType dtype, const Queue& queue, const CreateOptions& options) {
+Array zeros(const Shape& shape, std::optional<DType> dtype, const Queue& queue,
+            const CreateOptions& options) {
   return filled(empty(shape, dtype, queue, options), false);
 }
 
-Array ones(const Shape& shape, DType dtype, const Queue& queue, const CreateOptions& options) {
+Array ones(const Shape& shape, std::optional<DType> dtype, const Queue& queue, const CreateOptions& options) {
   return filled(empty(shape, dtype, queue, options), true);
 }
 

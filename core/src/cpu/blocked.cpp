@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <utility>
 
@@ -26,6 +27,18 @@ constexpr std::int64_t long_row = 128;
 constexpr std::int64_t tile_columns = 64;
 /// Enough to time, and too few to delay the other threads.
 constexpr std::int64_t probe_elements = 2048;
+
+class FirstFailure {
+ public:
+  void note(std::uint64_t failure) {
+    for (std::uint64_t first = first_; failure < first && !first_.compare_exchange_weak(first, failure);) {
+    }
+  }
+  std::uint64_t get() const { return first_; }
+
+ private:
+  std::atomic<std::uint64_t> first_{UFKIT_NO_FAILURE};
+};
 
 /// The axis along which some operand is denser than along the last, or -1.
 int transposed_axis(const Plan& plan) {
@@ -61,7 +74,9 @@ Blocking choose_blocking(const Plan& plan, const LoopTypes& types) {
   if (capacity > cache_line) capacity -= capacity % cache_line;  // whole vectors
 
   const int last = plan.ndim() - 1;
-  Blocking blocking{.row_axis = transposed_axis(plan), .grid = plan.shape};
+  Blocking blocking;
+  blocking.row_axis = transposed_axis(plan);
+  blocking.grid = plan.shape;
   std::int64_t columns = capacity;
   if (blocking.row_axis >= 0) {
     columns = std::max(std::min(tile_columns, capacity), capacity / plan.shape[blocking.row_axis]);
@@ -109,13 +124,13 @@ class BlockRunner {
     staging_ = next;
   }
 
-  void run(std::int64_t begin, std::int64_t end) {
+  void run(std::int64_t begin, std::int64_t end, FirstFailure& first) {
     Sizes position(plan_.shape.size());
     for (std::int64_t axis = plan_.ndim() - 1, rest = begin; axis >= 0; rest /= blocking_.grid[axis--]) {
       position[axis] = rest % blocking_.grid[axis];
     }
     for (std::int64_t block = begin; block < end; ++block) {
-      run_block(locate(position));
+      first.note(run_block(position));
       for (int axis = plan_.ndim() - 1; axis >= 0 && ++position[axis] == blocking_.grid[axis]; --axis)
         position[axis] = 0;
     }
@@ -166,13 +181,31 @@ class BlockRunner {
     return extent;
   }
 
-  void run_block(Extent extent) {
+  /// Turns a failure's place in what the loop was given into the caller's index.
+  std::uint64_t globalise(std::uint64_t failure, const Sizes& position, const Selection& selection) const {
+    const auto local = static_cast<std::int64_t>(failure >> 8);
+    const std::int64_t row =
+        selection.is_whole() ? local / selection.extent.columns : selection.cells[local].row;
+    const std::int64_t column =
+        selection.is_whole() ? local % selection.extent.columns : selection.cells[local].column;
+    std::int64_t index = plan_.indexing.origin;
+    for (int axis = 0; axis < plan_.ndim(); ++axis) {
+      std::int64_t coordinate = position[axis];
+      if (axis == blocking_.row_axis) coordinate = coordinate * blocking_.extent.rows + row;
+      if (axis == plan_.ndim() - 1) coordinate = coordinate * blocking_.extent.columns + column;
+      index += coordinate * plan_.indexing.strides[axis];
+    }
+    return UFKIT_FAILURE(index, failure & 0xff);
+  }
+
+  std::uint64_t run_block(const Sizes& position) {
+    const Extent extent = locate(position);
     Selection selection{extent, {}, extent.rows * extent.columns};
     if (plan_.has_mask) {
       const Lane& mask = lanes_[plan_.operand_count()];
       selection.cells = select_cells(mask.patch, extent, reinterpret_cast<Cell*>(mask.buffer));
       selection.count = std::ssize(selection.cells);
-      if (selection.count == 0) return;
+      if (selection.count == 0) return UFKIT_NO_FAILURE;
     }
     for (std::size_t i = 0; i < plan_.operand_count(); ++i) {
       Lane& lane = lanes_[i];
@@ -180,10 +213,11 @@ class BlockRunner {
       pointers_[i] = in_place ? lane.patch.data : lane.buffer;
       if (!in_place && i < plan_.input_count) fill_buffer(lane, selection);
     }
-    loop_(pointers_.data(), selection.count);
+    const std::uint64_t failure = loop_(pointers_.data(), selection.count);
     for (std::size_t i = plan_.input_count; i < plan_.operand_count(); ++i) {
       if (pointers_[i] == lanes_[i].buffer) drain_buffer(lanes_[i], selection);
     }
+    return failure == UFKIT_NO_FAILURE ? failure : globalise(failure, position, selection);
   }
 
   void fill_buffer(Lane& lane, const Selection& selection) {
@@ -238,30 +272,30 @@ bool needs_no_buffer(const Plan& plan, const LoopTypes& types) {
 
 }  // namespace
 
-void run_contiguous(char* const* data, std::int64_t count, const LoopTypes& types, ContiguousLoop loop) {
-  if (count <= probe_elements) {
-    loop(data, count);
-    return;
-  }
+std::uint64_t run_contiguous(char* const* data, std::int64_t count, const LoopTypes& types,
+                             ContiguousLoop loop) {
+  if (count <= probe_elements) return loop(data, count);
+  FirstFailure first;
   share_if_slow(count, probe_elements, [&](std::int64_t begin, std::int64_t end) {
     std::array<char*, UFKIT_MAX_OPERANDS> part;
     for (std::size_t i = 0; i < types.inputs.size() + types.outputs.size(); ++i)
       part[i] = data[i] + begin * facts(operand_type(types, i)).size;
-    loop(part.data(), end - begin);
+    const std::uint64_t failure = loop(part.data(), end - begin);
+    if (failure != UFKIT_NO_FAILURE) first.note(failure + UFKIT_FAILURE(begin, 0));
   });
+  return first.get();
 }
 
-void run_blocked(const Plan& plan, const LoopTypes& types, ContiguousLoop loop) {
-  if (needs_no_buffer(plan, types)) {
-    run_contiguous(plan.data.data(), plan.shape[0], types, loop);
-    return;
-  }
+std::uint64_t run_blocked(const Plan& plan, const LoopTypes& types, ContiguousLoop loop) {
+  if (needs_no_buffer(plan, types)) return run_contiguous(plan.data.data(), plan.shape[0], types, loop);
+  FirstFailure first;
   const Blocking blocking = choose_blocking(plan, types);
   const std::int64_t probe =
       std::max<std::int64_t>(1, probe_elements / (blocking.extent.rows * blocking.extent.columns));
   share_if_slow(element_count(blocking.grid), probe, [&](std::int64_t begin, std::int64_t end) {
-    BlockRunner(plan, types, blocking, loop).run(begin, end);
+    BlockRunner(plan, types, blocking, loop).run(begin, end, first);
   });
+  return first.get();
 }
 
 }  // namespace ufkit::detail::cpu

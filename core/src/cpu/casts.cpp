@@ -53,7 +53,7 @@ void cast(DType from, const void* source, DType to, void* target, std::int64_t c
   }
   const std::array<char*, 2> operands{static_cast<char*>(const_cast<void*>(source)),
                                       static_cast<char*>(target)};
-  Casts::rows[dtype_index(from)][dtype_index(to)](isa())(operands.data(), count);
+  Casts::rows[dtype_index(from)][dtype_index(to)](isa())(operands.data(), count, nullptr);
 }
 
 }  // namespace ufkit::detail::cpu

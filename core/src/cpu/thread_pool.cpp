@@ -11,8 +11,10 @@
 #include <chrono>
 #include <cstdlib>
 #include <exception>
+#include <latch>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 #include "typetables/src/text.hpp"
 #include "ufkit/errors.hpp"
@@ -68,10 +70,14 @@ struct Job {
 /// Trivially destructible, since its threads never end.
 class Pool {
  public:
-  /// False, having done nothing, if another job has the pool.
-  bool run(Job& job) {
+  /// False, having done nothing, if another job has the pool, or it has too few threads.
+  bool run(Job& job, std::int64_t least_threads = 1) {
     if (busy_.exchange(true)) return false;
     start_workers();
+    if (std::min(workers_ + 1, thread_count()) < least_threads) {
+      busy_ = false;
+      return false;
+    }
     job_ = &job;
     gate_ = open;
     ++generation_;
@@ -155,6 +161,27 @@ void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
   Job job{count, task};
   if (count < 2 || thread_count() == 1 || !the_pool.run(job)) job.take_tasks();
   if (job.failure) std::rethrow_exception(job.failure);
+}
+
+bool run_together(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
+  // A thread held up in one task takes no other, so with enough threads each task finds one.
+  if (Job job{count, task}; the_pool.run(job, count)) return true;
+  std::latch decided(1);
+  bool all_started = true;
+  std::vector<std::jthread> threads;
+  try {
+    for (std::int64_t index = 1; index < count; ++index) {
+      threads.emplace_back([&, index] {
+        decided.wait();
+        if (all_started) task(index);
+      });
+    }
+  } catch (const std::exception&) {
+    all_started = false;
+  }
+  decided.count_down();
+  if (all_started && count > 0) task(0);
+  return all_started;
 }
 
 void share_if_slow(std::int64_t count, std::int64_t probe,

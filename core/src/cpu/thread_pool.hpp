@@ -17,6 +17,10 @@ void set_thread_count(int count);
 /// first exception stops further tasks from starting, and is rethrown once those running have ended.
 void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task);
 
+/// Runs each task on a thread of its own, so that they may wait for each other. False, having run none, if
+/// there are no threads to be had. Tasks must not throw.
+bool run_together(std::int64_t count, FunctionRef<void(std::int64_t)> task);
+
 /// Covers [0, count) with calls of work(begin, end), on several threads if that pays. Loops differ a
 /// hundredfold in cost, so no one size would do: the first `probe` are timed, and the rest judged by them.
 void share_if_slow(std::int64_t count, std::int64_t probe,

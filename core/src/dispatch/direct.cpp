@@ -3,6 +3,7 @@
 #include "core/src/array/state.hpp"
 #include "core/src/cpu/blocked.hpp"
 #include "core/src/dispatch/host.hpp"
+#include "core/src/dispatch/operands.hpp"
 
 namespace ufkit::detail {
 namespace {
@@ -20,6 +21,9 @@ bool has_same_shape(const ArrayState& a, const ArrayState& b) {
 
 bool try_direct_call(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options) {
   if (options.out.empty() || options.where || options.device || options.queue) return false;
+  const UfuncSpec& spec = ufunc.spec();
+  if (spec.is_generalized() || !spec.params.empty() || !options.params.empty() || has_core_keywords(options))
+    return false;
   PerOperand<const ArrayState*> operands;
   PerOperand<InputType> input_types;
   PerOperand<std::optional<DType>> output_types;
@@ -52,11 +56,12 @@ bool try_direct_call(const UfuncEntry& ufunc, std::span<const Input> inputs, con
                                                 &options.signature,
                                                 options.casting,
                                                 DeviceKind::cpu});
-  if (!resolution.casts.empty()) return false;
+  if (!resolution.casts.empty() || !spec.errors[resolution.index].empty()) return false;
   const BoundLoop loop{ufunc.spec().name, resolution.loop, ufunc.bind(resolution.index).cpu};
   if (loop.code.map == nullptr || (loop.code.flags & UFKIT_TAKES_STRIDES) != 0) return false;
-  cpu::run_contiguous(data.data(), element_count(operands[0]->shape), loop.types,
-                      [&](char* const* part, std::int64_t count) { call_contiguous_map(loop, part, count); });
+  cpu::run_contiguous(
+      data.data(), element_count(operands[0]->shape), loop.types,
+      [&](char* const* part, std::int64_t count) { return call_contiguous_map(loop, part, count); });
   return true;
 }
 

@@ -6,9 +6,10 @@
 
 namespace ufkit::detail {
 
-/// Runs the call if its operands are all given, on the CPU, of one shape, C-contiguous, of the loop's types,
-/// and either the same memory or apart. That halves the cost of a small call. Otherwise it does nothing and
-/// returns false, so that `dispatch` alone words the errors. The operand counts must have been checked.
+/// Runs a plain elementwise call if its operands are all given, on the CPU, of one shape, C-contiguous, of
+/// the loop's types, and either the same memory or apart. That halves the cost of a small call. Otherwise it
+/// does nothing and returns false, so that `dispatch` alone words the errors. The operand counts must have
+/// been checked.
 bool try_direct_call(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
 
 }  // namespace ufkit::detail

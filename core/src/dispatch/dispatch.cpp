@@ -3,7 +3,10 @@
 // Nothing is written to an output before the launch, so a refused call leaves them untouched.
 #include "core/src/dispatch/dispatch.hpp"
 
+#include "core/src/array/layout.hpp"
 #include "core/src/dispatch/broadcast.hpp"
+#include "core/src/dispatch/failures.hpp"
+#include "core/src/dispatch/gufunc.hpp"
 #include "core/src/dispatch/launch.hpp"
 #include "core/src/dispatch/overlap.hpp"
 #include "core/src/dispatch/place.hpp"
@@ -65,6 +68,12 @@ void check_outputs_and_mask(std::string_view ufunc, const GivenArrays& arrays) {
   }
 }
 
+ufkit_param to_abi(const ParamValue& value) {
+  if (const auto* real = std::get_if<double>(&value)) return {.real = *real};
+  if (const auto* truth = std::get_if<bool>(&value)) return {.integer = *truth ? 1 : 0};
+  return {.integer = std::get<std::int64_t>(value)};
+}
+
 /// Scalars go to the loop in its own types. The list has an entry for each scalar input, in order.
 Scalars convert_scalars(const BoundLoop& loop, std::span<const Input> inputs) {
   Scalars scalars;
@@ -82,27 +91,87 @@ Scalars convert_scalars(const BoundLoop& loop, std::span<const Input> inputs) {
   return scalars;
 }
 
+/// The call once it has a place, a loop and checked arguments.
+struct Call {
+  const UfuncSpec& ufunc;
+  std::size_t loop_index;
+  const GivenArrays& arrays;
+  const CallOptions& options;
+  const Queue& queue;
+};
+
+void run_elementwise(const Call& call, Dims shape, BoundLoop loop, Staging& staging) {
+  Views models;
+  if (std::ranges::count(call.options.out, true, &std::optional<Array>::has_value) <
+      std::ssize(loop.types.outputs)) {
+    for (const GivenArray& given : call.arrays) models.push_back(given.state().view());
+  }
+  for (const DType dtype : loop.types.outputs)
+    staging.add_output(shape, dtype, call.options.order, as_span(models));
+  staging.add_mask();
+  if (element_count(shape) == 0) return;
+  staging.guard_overlap(true);
+
+  // On the CPU any loop may be given blocks, of which it knows only its own order.
+  const bool keeps_order = call.queue.device().is_cpu() || !loop.takes(UFKIT_TAKES_STRIDES);
+  Failures failures(call.ufunc, call.loop_index, call.options.errors, shape, keeps_order, call.queue);
+  loop.error_slot = failures.slot();
+  launch(simplify(shape, staging.views(), loop.types.inputs.size(), call.options.where.has_value(),
+                  failures.indexing()),
+         loop, call.queue);
+  failures.raise_first();
+}
+
+void run_generalized(const Call& call, const CoreLayout& layout, BoundLoop loop, Staging& staging) {
+  for (std::size_t i = 0; i < loop.types.outputs.size(); ++i) {
+    const Shape& shape = layout.operands[loop.types.inputs.size() + i].shape;
+    // Only an input of the output's own shape says anything of its layout.
+    Views models;
+    for (const GivenArray& given : call.arrays) {
+      if (call.options.order != Order::K || given.state().shape == shape)
+        models.push_back(given.state().view());
+    }
+    staging.add_output(shape, loop.types.outputs[i], call.options.order, as_span(models));
+  }
+  check_shape(layout.batch, DType::bool_);
+  if (element_count(layout.batch) == 0) return;
+  staging.guard_overlap(false);
+
+  Failures failures(call.ufunc, call.loop_index, call.options.errors, layout.batch,
+                    !loop.takes(UFKIT_TAKES_STRIDES), call.queue);
+  loop.error_slot = failures.slot();
+  launch_cores(layout, staging.views(), loop, failures.indexing(), call.options.scratch_limit, call.queue);
+  failures.raise_first();
+}
+
 }  // namespace
 
-Results dispatch(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options) {
-  const std::string_view name = ufunc.spec().name;
-
+Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const CallOptions& options) {
+  const UfuncSpec& ufunc = entry.spec();
   const GivenArrays arrays = given_arrays(inputs, options);
-  const Placement placement = place(name, arrays, options);
+  const Placement placement = place(ufunc.name, arrays, options);
   const DeviceKind device = placement.queue.device().kind();
-  const Resolution& resolution = resolve_call(ufunc, inputs, options, device);
-  const Sizes shape = broadcast(name, arrays);
-  check_outputs_and_mask(name, arrays);
-  const BoundLoop loop = bind(ufunc, resolution, device);
+  const Resolution& resolution = resolve_call(entry, inputs, options, device);
+
+  std::optional<CoreLayout> layout;
+  std::array<ufkit_param, UFKIT_MAX_PARAMS> params;
+  if (ufunc.is_generalized() || has_core_keywords(options) || !ufunc.params.empty() ||
+      !options.params.empty()) {
+    const ParamValues values = bind_params(ufunc, options.params);
+    std::ranges::transform(values, params.begin(), to_abi);
+    if (ufunc.is_generalized() || has_core_keywords(options))
+      layout = lay_out_cores(ufunc, resolution.index, inputs, options, values);
+  }
+  const Sizes shape = layout ? Sizes() : broadcast(ufunc.name, arrays);
+  check_outputs_and_mask(ufunc.name, arrays);
+  BoundLoop loop = bind(entry, resolution, device);
+  loop.params = params.data();
   const auto scalars = convert_scalars(loop, inputs);
 
+  const Call call{ufunc, resolution.index, arrays, options, placement.queue};
   Staging staging(placement, options);
   staging.add_inputs(inputs, scalars);
-  staging.add_outputs(arrays, shape, resolution.loop.outputs);
-  if (element_count(shape) > 0) {
-    staging.guard_overlap();
-    launch(staging.plan(shape), loop, placement.queue);
-  }
+  layout ? run_generalized(call, *layout, loop, staging) : run_elementwise(call, shape, loop, staging);
   return staging.deliver();
 }
 

@@ -15,11 +15,23 @@ namespace {
 
 struct Host : ufkit_host {
   explicit Host(const Queue& call_queue)
-      : ufkit_host{sizeof(ufkit_host), cpu::isa(), cpu::thread_count(), -1, 0, 0, run_tasks, lend},
+      : ufkit_host{sizeof(ufkit_host), cpu::isa(), cpu::thread_count(), -1,      0, 0,
+                   run_tasks,          lend,       run_range,           run_team},
         queue(call_queue) {}
 
   static void run_tasks(std::int64_t count, void (*task)(void*, std::int64_t), void* context) {
     cpu::parallel_for(count, [&](std::int64_t index) { task(context, index); });
+  }
+
+  static void run_range(std::int64_t count, std::int64_t probe,
+                        void (*task)(void*, std::int64_t, std::int64_t), void* context) {
+    cpu::share_if_slow(count, std::max<std::int64_t>(probe, 1),
+                       [&](std::int64_t begin, std::int64_t end) { task(context, begin, end); });
+  }
+
+  static std::int32_t run_team(std::int64_t count, void (*task)(void*, std::int64_t), void* context) {
+    return cpu::run_together(count, [&](std::int64_t index) { task(context, index); }) ? UFKIT_OK
+                                                                                       : UFKIT_OUT_OF_MEMORY;
   }
 
   static void* lend(const ufkit_host* base, std::uint64_t bytes) noexcept {
@@ -60,13 +72,14 @@ ufkit_plan describe(const BoundLoop& loop, Dims shape, char* const* data, const 
   plan.shape = shape.data();
   plan.data = data;
   plan.strides = strides;
+  plan.params = loop.params;
   plan.dtypes = reinterpret_cast<const char*>(dtypes);
   return plan;
 }
 
 }  // namespace
 
-void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue) {
+void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores) {
   ufkit_plan described =
       describe(loop, plan.shape, plan.data.data(), plan.strides.data(), plan.dtypes.data());
   described.constants = plan.constants;
@@ -75,6 +88,20 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue) {
     const View mask = plan.view(plan.operand_count());
     described.mask = reinterpret_cast<const std::uint8_t*>(mask.data);
     described.mask_strides = mask.strides.data();
+  }
+  if (loop.error_slot != nullptr) {
+    described.error_slot = loop.error_slot;
+    described.index_origin = plan.indexing.origin;
+    described.index_strides = plan.indexing.strides.data();
+  }
+  if (cores != nullptr) {
+    described.dim_count = static_cast<std::int32_t>(cores->dims.size());
+    described.dims = cores->dims.data();
+    described.core_ndims = cores->ndims.data();
+    described.core_shapes = cores->shapes.data();
+    described.core_strides = cores->strides.data();
+    described.scratch_count = cores->scratch_count;
+    described.scratch_limit = cores->scratch_limit;
   }
   Host host(queue);
   if (queue.device().is_cpu()) {
@@ -88,7 +115,7 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue) {
   cuda::runtime().on_device(host.device, [&] { enter(loop, described, host); });
 }
 
-void call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {
+std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {
   std::array<std::int64_t, UFKIT_MAX_OPERANDS> strides;
   std::array<DType, UFKIT_MAX_OPERANDS> dtypes;
   for (std::size_t i = 0; i < loop.types.inputs.size() + loop.types.outputs.size(); ++i) {
@@ -96,7 +123,16 @@ void call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t 
     strides[i] = facts(dtypes[i]).size;
   }
   const Queue queue;
-  enter(loop, describe(loop, {&count, 1}, data, strides.data(), dtypes.data()), Host(queue));
+  ufkit_plan described = describe(loop, {&count, 1}, data, strides.data(), dtypes.data());
+  static constexpr std::int64_t unit = 1;
+  std::uint64_t failure = UFKIT_NO_FAILURE;
+  described.error_slot = loop.error_slot == nullptr ? nullptr : &failure;
+  described.index_strides = &unit;
+  enter(loop, described, Host(queue));
+  if (failure != UFKIT_NO_FAILURE && failure >> 8 >= static_cast<std::uint64_t>(count)) {
+    throw_failure(loop, queue, {UFKIT_FAILED, "it signalled an error at an index outside its plan"});
+  }
+  return failure;
 }
 
 }  // namespace ufkit::detail

@@ -5,10 +5,20 @@
 
 namespace ufkit::detail {
 
-/// The plan must be one that the loop takes as it is.
-void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue);
+/// What a gufunc's plan has beside its batch: see ufkit_plan.
+struct Cores {
+  std::vector<std::int64_t> dims;
+  std::vector<std::int32_t> ndims;
+  std::vector<std::int64_t> shapes;
+  std::vector<std::int64_t> strides;
+  std::int64_t scratch_count = 0;
+  std::int64_t scratch_limit = 0;
+};
 
-/// On the CPU, with contiguous operands of the loop's own types.
-void call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count);
+/// The plan must be one that the loop takes as it is.
+void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores = nullptr);
+
+/// On the CPU, with contiguous operands of the loop's own types. Returns their first UFKIT_FAILURE.
+std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count);
 
 }  // namespace ufkit::detail

@@ -14,38 +14,29 @@
 namespace ufkit::detail {
 namespace {
 
-bool takes(const BoundLoop& loop, std::uint32_t flag) {
-  const std::uint32_t needed = flag | UFKIT_TAKES_STRIDES;
-  return (loop.code.flags & needed) == needed;
-}
-
-bool is_aligned_for(const View& view, const Queue& queue) {
-  return view.is_constant ||
-         is_aligned(view, queue.device().is_cpu() ? alignment_of(view.dtype) : facts(view.dtype).size);
-}
-
 /// Whether the loop can be given that operand as it is.
 bool suits(const Plan& plan, std::size_t operand, const BoundLoop& loop, const Queue& queue) {
   const View view = plan.view(operand);
   const char* casts = loop.code.casts == nullptr ? nullptr : loop.code.casts[operand];
   const bool has_type = view.dtype == operand_type(loop.types, operand) ||
                         (casts != nullptr && std::strchr(casts, type_char(view.dtype)) != nullptr);
-  const bool has_layout = view.is_constant
-                              ? takes(loop, UFKIT_TAKES_CONSTANTS)
-                              : takes(loop, UFKIT_TAKES_STRIDES) || is_contiguous(view, Order::C);
-  const bool respects_mask = operand < plan.input_count || !plan.has_mask || takes(loop, UFKIT_TAKES_MASK);
+  const bool has_layout = view.is_constant ? loop.takes(UFKIT_TAKES_CONSTANTS)
+                                           : loop.takes(UFKIT_TAKES_STRIDES) || is_contiguous(view, Order::C);
+  const bool respects_mask = operand < plan.input_count || !plan.has_mask || loop.takes(UFKIT_TAKES_MASK);
   return has_type && has_layout && respects_mask && is_aligned_for(view, queue);
 }
 
 void launch_on_cpu(const Plan& plan, const BoundLoop& loop, const Queue& queue) {
-  bool is_self_sufficient = takes(loop, UFKIT_TAKES_STRIDES);
+  bool is_self_sufficient = loop.takes(UFKIT_TAKES_STRIDES);
   for (std::size_t i = 0; is_self_sufficient && i < plan.operand_count(); ++i)
     is_self_sufficient = suits(plan, i, loop, queue);
   if (is_self_sufficient) {
     call_map(loop, plan, queue);
   } else {
-    cpu::run_blocked(plan, loop.types,
-                     [&](char* const* data, std::int64_t count) { call_contiguous_map(loop, data, count); });
+    const std::uint64_t failure = cpu::run_blocked(
+        plan, loop.types,
+        [&](char* const* data, std::int64_t count) { return call_contiguous_map(loop, data, count); });
+    if (loop.error_slot != nullptr) *loop.error_slot = failure;
   }
 }
 
@@ -59,7 +50,7 @@ void launch_on_cuda(const Plan& plan, const BoundLoop& loop, const Queue& queue)
     if (suits(plan, i, loop, queue)) continue;
     const bool is_input = i < plan.input_count;
     const Shape shape =
-        is_input && takes(loop, UFKIT_TAKES_STRIDES) ? unbroadcast_shape(view) : to_shape(view.shape);
+        is_input && loop.takes(UFKIT_TAKES_STRIDES) ? unbroadcast_shape(view) : to_shape(view.shape);
     const DType dtype = is_aligned_for(view, queue) ? operand_type(loop.types, i) : view.dtype;
     const View staged =
         view_of(temporaries.emplace_back(i, new_array(shape, dtype, queue, MemoryKind::device)).second);
@@ -73,9 +64,10 @@ void launch_on_cuda(const Plan& plan, const BoundLoop& loop, const Queue& queue)
   }
 
   const View mask = plan.has_mask ? plan.view(plan.operand_count()) : View{};
-  const bool passes_mask = plan.has_mask && takes(loop, UFKIT_TAKES_MASK);
+  const bool passes_mask = plan.has_mask && loop.takes(UFKIT_TAKES_MASK);
   if (passes_mask) views.push_back(mask);
-  launch_on_cuda(simplify(plan.shape, as_span(views), plan.input_count, passes_mask), loop, queue);
+  launch_on_cuda(simplify(plan.shape, as_span(views), plan.input_count, passes_mask, &plan.indexing), loop,
+                 queue);
   for (const auto& [operand, temporary] : temporaries) {
     if (operand >= plan.input_count)
       copy_elements(plan.view(operand), view_of(temporary), queue, plan.has_mask ? &mask : nullptr);
@@ -105,6 +97,11 @@ Plan as_words(const Plan& plan) {
 
 }  // namespace
 
+bool is_aligned_for(const View& view, const Queue& queue) {
+  return view.is_constant ||
+         is_aligned(view, queue.device().is_cpu() ? alignment_of(view.dtype) : facts(view.dtype).size);
+}
+
 void launch(const Plan& plan, const BoundLoop& loop, const Queue& queue) {
   queue.device().is_cpu() ? launch_on_cpu(plan, loop, queue) : launch_on_cuda(plan, loop, queue);
 }
@@ -117,6 +114,7 @@ void copy_elements(const View& to, const View& from, const Queue& queue, const V
   if (queue.device().is_cpu()) {
     cpu::run_blocked(plan, {{from.dtype}, {to.dtype}}, [&](char* const* data, std::int64_t count) {
       cpu::cast(from.dtype, data[0], to.dtype, data[1], count);
+      return UFKIT_NO_FAILURE;
     });
     return;
   }

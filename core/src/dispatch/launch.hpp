@@ -14,7 +14,19 @@ struct BoundLoop {
   std::string_view name;
   const LoopTypes& types;
   const ufkit_entry_points& code;
+  const ufkit_param* params = nullptr;
+  /// On the call's device, or null if failures are not wanted. With one, plans must carry an index.
+  std::uint64_t* error_slot = nullptr;
+
+  /// Whether it does that itself.
+  bool takes(std::uint32_t flag) const {
+    const std::uint32_t needed = flag | UFKIT_TAKES_STRIDES;
+    return (code.flags & needed) == needed;
+  }
 };
+
+/// As the ABI promises.
+bool is_aligned_for(const View& view, const Queue& queue);
 
 /// The operands must be on the queue's device and ordered with it, and safe from overlap.
 void launch(const Plan& plan, const BoundLoop& loop, const Queue& queue);

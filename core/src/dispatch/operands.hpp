@@ -23,6 +23,10 @@ struct GivenArray {
   }
 };
 
+inline bool has_core_keywords(const CallOptions& options) {
+  return options.axis || !options.axes.empty() || options.keepdims;
+}
+
 using GivenArrays = PerOperand<GivenArray>;
 
 /// Outputs, inputs and then the mask: the order in which they decide the queue.

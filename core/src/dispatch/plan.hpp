@@ -6,6 +6,15 @@
 
 namespace ufkit::detail {
 
+/// How a call that may raise keeps track of the caller's own index through simplifying.
+struct Indexing {
+  /// One for each axis of the shape. Empty if the index is not needed.
+  Sizes strides;
+  std::int64_t origin = 0;
+  /// For a loop that knows only its own order: axes are then neither sorted nor turned.
+  bool keeps_order = false;
+};
+
 /// What ufkit_plan points into. Its lists hold the inputs, the outputs and then any mask.
 struct Plan {
   std::size_t input_count = 0;
@@ -16,6 +25,7 @@ struct Plan {
   PerOperand<DType> dtypes;
   Few<std::int64_t, 64> strides;
   std::uint64_t constants = 0;
+  Indexing indexing;
 
   int ndim() const { return static_cast<int>(shape.size()); }
   std::size_t operand_count() const { return data.size() - (has_mask ? 1 : 0); }
@@ -35,6 +45,7 @@ inline DType operand_type(const LoopTypes& types, std::size_t operand) {
 /// Drops axes of size 1, sorts and turns the rest so that the first output is written upwards, and merges
 /// neighbours that every operand steps over evenly. The views must broadcast to the shape, which has
 /// elements.
-Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, bool has_mask);
+Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, bool has_mask,
+              const Indexing* indexing = nullptr);
 
 }  // namespace ufkit::detail

@@ -24,35 +24,35 @@ void Staging::add_inputs(std::span<const Input> inputs, const Scalars& scalars) 
   input_count_ = inputs.size();
 }
 
-void Staging::add_outputs(const GivenArrays& models, Dims shape, const std::vector<DType>& dtypes) {
+void Staging::add_output(Dims shape, DType dtype, Order order, std::span<const View> models) {
   const Queue& queue = placement_.queue;
-  for (std::size_t i = 0; i < dtypes.size(); ++i) {
-    const Array* given = given_output(i);
-    if (given == nullptr) {
-      Views layouts;
-      for (const GivenArray& model : models) layouts.push_back(model.state().view());
-      outputs_.push_back(
-          new_array(shape, dtypes[i], queue, placement_.memory, options_.order, as_span(layouts)));
-    } else if (is_local(*given)) {
-      join_.add(state_of(*given).queue);
-      outputs_.push_back(*given);
-    } else {
-      // Masked elements must come back as they were.
-      outputs_.push_back(options_.where
-                             ? given->to_device(queue)
-                             : empty_like(*given, {.queue = queue, .memory = default_memory(queue)}));
-    }
-    views_.push_back(view_of(outputs_[i]));
+  const std::size_t index = outputs_.size();
+  const Array* given = given_output(index);
+  if (given == nullptr) {
+    outputs_.push_back(new_array(shape, dtype, queue, placement_.memory, order, models));
+  } else if (is_local(*given)) {
+    join_.add(state_of(*given).queue);
+    outputs_.push_back(*given);
+  } else {
+    // Masked elements must come back as they were.
+    outputs_.push_back(options_.where
+                           ? given->to_device(queue)
+                           : empty_like(*given, {.queue = queue, .memory = default_memory(queue)}));
   }
+  views_.push_back(view_of(outputs_[index]));
+}
+
+void Staging::add_mask() {
   if (options_.where) views_.push_back(reach(*options_.where));
 }
 
-void Staging::guard_overlap() {
+void Staging::guard_overlap(bool allows_same_view) {
   for (std::size_t out = 0; out < outputs_.size(); ++out) {
     if (given_output(out) == nullptr) continue;
     const View& output = views_[input_count_ + out];
     for (std::size_t i = 0; i < input_count_; ++i) {
-      if (must_copy_input(views_[i], output)) replace_with_copy(views_[i]);
+      if (allows_same_view ? must_copy_input(views_[i], output) : overlap(views_[i], output) != Overlap::no)
+        replace_with_copy(views_[i]);
     }
     // The mask may be read again after an output is written, so even the same view is copied.
     if (options_.where && overlap(views_.back(), output) != Overlap::no) replace_with_copy(views_.back());

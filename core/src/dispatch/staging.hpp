@@ -20,12 +20,14 @@ class Staging {
       : placement_(placement), options_(options), join_(placement.queue) {}
 
   void add_inputs(std::span<const Input> inputs, const Scalars& scalars);
-  /// Allocates those not given, laid out after `models`. The mask is added too, since it comes last.
-  void add_outputs(const GivenArrays& models, Dims shape, const std::vector<DType>& dtypes);
-  void guard_overlap();
-  Plan plan(Dims shape) const {
-    return simplify(shape, as_span(views_), input_count_, options_.where.has_value());
-  }
+  /// Adds the next output. One that was not given is allocated, and laid out after the models.
+  void add_output(Dims shape, DType dtype, Order order, std::span<const View> models);
+  /// Does nothing without one.
+  void add_mask();
+  /// An elementwise loop may write the very elements that it reads; a gufunc's may not.
+  void guard_overlap(bool allows_same_view);
+  /// The inputs, the outputs and the mask. An axis that only repeats an input's element may have shrunk to 1.
+  std::span<const View> views() const { return as_span(views_); }
   /// Sends the outputs where the caller expects them.
   Results deliver();
 

@@ -48,6 +48,7 @@ class Registry {
 
   /// Adds a table, or a folder of them, and displaces nothing. Throws PluginError if the path is missing or
   /// is a bad table; a bad table in a folder is skipped. A table is read once, however often it is loaded.
+  /// A plugin whose name is taken is returned, and works, but no name in the registry leads to it.
   LoadResult load(const std::filesystem::path& path);
 
   std::vector<PluginInfo> plugins() const;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ufkit/keywords.hpp"
 #include "ufkit/resolution.hpp"
 
 namespace ufkit {
@@ -21,7 +22,8 @@ class UfuncInfo {
   explicit UfuncInfo(std::shared_ptr<const detail::UfuncEntry> entry) : entry_(std::move(entry)) {}
 
   const std::string& name() const;
-  /// "plugin.name", which no other plugin can take.
+  /// "plugin.name", which finds it in a registry unless an earlier plugin has the same name.
+  /// `Registry::skipped` reports such a clash.
   std::string qualified_name() const;
   const std::string& plugin_name() const;
   const std::string& doc() const;
@@ -33,6 +35,14 @@ class UfuncInfo {
   /// The same, as "f->f".
   std::vector<std::string> types() const;
 
+  /// A gufunc's core dimensions, as "(n),(n)->()". An elementwise ufunc has none.
+  std::optional<std::string> signature() const;
+  const std::vector<ParamInfo>& params() const;
+  /// The output-only dimensions that take their size from a keyword or from `out`.
+  std::vector<std::string> size_keywords() const;
+  /// What the loop at that position in `types()` may signal.
+  const std::vector<FailureInfo>& errors(std::size_t loop) const;
+
   /// The table's bound on the error of results of that dtype, in units in the last place.
   std::optional<double> max_ulp(DType output) const;
   /// Whether the table promises the same bits from every CPU path and GPU, NaN payloads aside.
@@ -43,6 +53,9 @@ class UfuncInfo {
 
   /// The loop that a call would run, and the casts around it. Throws what the call would: a TypeError.
   Resolution resolve(const std::vector<InputType>& inputs, const ResolveOptions& options = {}) const;
+
+  /// The shapes that a call would give, with () for a scalar input. Throws what the call would.
+  std::vector<Shape> output_shapes(const std::vector<Shape>& inputs, const ShapeOptions& options = {}) const;
 
   bool operator==(const UfuncInfo&) const = default;
 

@@ -1,8 +1,8 @@
 /* The boundary between ufkit and a plugin. Only C crosses it, and a plugin links nothing of ufkit's.
  *
- * Every struct but ufkit_status starts with its size and grows only at its end. A reader takes a field that
- * lies past struct_size as zero, so either side may be the newer one. Structs are always reached through
- * pointers, never laid out in arrays, for the same reason.
+ * Every struct but ufkit_status and ufkit_param starts with its size and grows only at its end. A reader
+ * takes a field that lies past struct_size as zero, so either side may be the newer one. Structs are always
+ * reached through pointers, never laid out in arrays, for the same reason.
  *
  * A dtype is its type character: one of "?bBhHiIlLeEfdFD". Strides count bytes, and may be zero or negative.
  */
@@ -56,7 +56,26 @@ struct ufkit_host {
   /* Uninitialised memory on the call's device, aligned to 64 bytes, or null if there is none left. The host
    * frees it once the work that this entry point queued has ended. Call it from the entry point's thread. */
   void* (*scratch)(const ufkit_host* host, uint64_t bytes);
+  /* Covers [0, count) with calls of task(context, begin, end). It times the first `probe`, and uses several
+   * threads for the rest only if that pays. */
+  void (*parallel_range)(int64_t count, int64_t probe,
+                         void (*task)(void* context, int64_t begin, int64_t end), void* context);
+  /* As parallel_for, but each task has a thread of its own, so they may wait for each other. It returns
+   * UFKIT_OK, or UFKIT_OUT_OF_MEMORY having run none. */
+  int32_t (*run_together)(int64_t count, void (*task)(void* context, int64_t index), void* context);
 };
+
+/* A keyword parameter: `real` for float32 and float64, else `integer`. */
+typedef union ufkit_param {
+  int64_t integer;
+  double real;
+} ufkit_param;
+
+#define UFKIT_MAX_PARAMS 16
+
+/* What an error slot holds. Codes count the loop's errors from 1, in the table's order. */
+#define UFKIT_NO_FAILURE UINT64_MAX
+#define UFKIT_FAILURE(index, code) ((uint64_t)(index) << 8 | (uint64_t)(code))
 
 /* One piece of work, already checked, broadcast and simplified. It has at least one element and one axis.
  * Operands are the inputs, then the outputs. Unless the loop's flags say that it takes more, there is one
@@ -82,6 +101,30 @@ typedef struct ufkit_plan {
   const int64_t* mask_strides; /* [ndim] */
   /* The cudaStream_t to queue work on, without waiting for it. Null on the CPU. */
   void* stream;
+
+  const ufkit_param* params; /* in the table's order */
+
+  /* Null unless the loop has errors and the caller wants them. It is in the device's memory, and shared with
+   * other work: lower it to each UFKIT_FAILURE with an atomic minimum. (On the CPU, a loop that does not take
+   * strides has a slot of its own.) An element's index is the origin plus its position times these strides. A
+   * loop that does not take strides has 0 and 1. */
+  uint64_t* error_slot;
+  int64_t index_origin;
+  const int64_t* index_strides; /* [ndim] */
+
+  /* The rest is for a gufunc, whose `shape` and `strides` are those of the batch. It has no mask or
+   * constants, does no casts, and its outputs overlap nothing. Cores may be empty, and their data then null.
+   * If the loop does not take strides, each operand is C-contiguous as a whole. A missing optional dimension
+   * has size 1. */
+  int32_t dim_count;
+  const int64_t* dims;         /* each distinct dimension, in the order that the signature first has it */
+  const int32_t* core_ndims;   /* [operand] */
+  const int64_t* core_shapes;  /* the operands' core sizes, end to end */
+  const int64_t* core_strides; /* likewise */
+  /* The elements of the table's scratch for one core. The loop asks the host for them, and should hold no
+   * more than `scratch_limit` bytes at once, unless one core needs more. */
+  int64_t scratch_count;
+  int64_t scratch_limit;
 } ufkit_plan;
 
 /* ufkit_entry_points.flags: what a loop does itself. The host does the rest, through temporaries. */
@@ -106,6 +149,12 @@ typedef struct ufkit_loop {
   const char* kernel;            /* the table's "kernel" when the loop was built, or null */
   const ufkit_entry_points* cpu; /* null if there is no code for that device */
   const ufkit_entry_points* cuda;
+  /* What else the loop was built for, which the table must repeat. Null means none. */
+  const char* signature; /* with no spaces: "(m?,n),(n)->(m?)" */
+  const char* params;    /* names with type characters: "tol:d,max_iter:i" */
+  const char* errors;    /* "negative,too_large" */
+  const char* scratch;   /* its type character */
+  const char* team;      /* as for `kernel`, null agrees with any */
 } ufkit_loop;
 
 typedef struct ufkit_plugin {

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 
 // NOLINTBEGIN(readability-identifier-naming): the names are CUDA's
@@ -18,7 +19,7 @@
 #define __forceinline__ inline
 #define __grid_constant__
 #define __launch_bounds__(threads)
-#define __shared__ static  // blocks run one at a time
+#define __shared__ static  // blocks take turns only where they wait for each other
 
 struct dim3 {
   unsigned x;
@@ -28,6 +29,18 @@ struct dim3 {
 extern dim3 threadIdx;
 extern dim3 blockIdx;
 void __syncthreads();
+void __syncwarp(unsigned mask);
+unsigned __shfl_sync(unsigned mask, unsigned word, int from_lane);
+void __nanosleep(unsigned nanoseconds);
+
+// One thread runs at a time.
+inline void __threadfence() {}
+inline unsigned long long atomicAdd(unsigned long long* word, unsigned long long value) {
+  return (*word += value) - value;
+}
+inline void atomicMin(unsigned long long* word, unsigned long long value) {
+  *word = value < *word ? value : *word;
+}
 
 inline void* __cvta_global_to_generic(std::size_t address) { return reinterpret_cast<void*>(address); }
 
@@ -109,6 +122,7 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t bytes);
 cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
 cudaError_t cudaFreeAsync(void* data, cudaStream_t stream);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer);
+cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream);
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
@@ -116,16 +130,37 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
 
 namespace emulator {
 
-cudaError_t launch(unsigned blocks, unsigned threads, cudaStream_t stream, std::function<void()> kernel);
+inline constexpr int multiprocessors = 4;
+inline constexpr int blocks_per_multiprocessor = 2;
+
+cudaError_t launch(unsigned blocks, unsigned threads, bool is_cooperative, cudaStream_t stream,
+                   std::function<void()> kernel);
+
+template <class Arguments>
+std::function<void()> bind(void (*kernel)(Arguments), void** arguments) {
+  static_assert(sizeof(Arguments) <= 32764, "CUDA's limit on a kernel's parameters");
+  return [kernel, copy = *static_cast<Arguments*>(arguments[0])] { kernel(copy); };
+}
 
 }  // namespace emulator
 
 template <class Arguments>
 cudaError_t cudaLaunchKernel(void (*kernel)(Arguments), dim3 blocks, dim3 threads, void** arguments,
                              std::size_t /*shared*/, cudaStream_t stream) {
-  static_assert(sizeof(Arguments) <= 32764, "CUDA's limit on a kernel's parameters");
-  return emulator::launch(blocks.x, threads.x, stream,
-                          [kernel, copy = *static_cast<Arguments*>(arguments[0])] { kernel(copy); });
+  return emulator::launch(blocks.x, threads.x, false, stream, emulator::bind(kernel, arguments));
+}
+
+template <class Arguments>
+cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Arguments), dim3 blocks, dim3 threads,
+                                        void** arguments, std::size_t /*shared*/, cudaStream_t stream) {
+  return emulator::launch(blocks.x, threads.x, true, stream, emulator::bind(kernel, arguments));
+}
+
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/, int /*threads*/,
+                                                          std::size_t /*shared*/) {
+  *blocks = emulator::blocks_per_multiprocessor;
+  return cudaSuccess;
 }
 
 #pragma GCC visibility pop

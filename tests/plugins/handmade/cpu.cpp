@@ -41,7 +41,7 @@ const ufkit_entry_points cuda{sizeof cuda, 0, subtract_on_cuda, nullptr};
 #else
 const ufkit_entry_points cuda{};
 #endif
-const ufkit_loop loop{sizeof loop, "handmade_subtract", "ff->f", nullptr, &cpu, &cuda};
+const ufkit_loop loop{sizeof loop, "handmade_subtract", "ff->f", nullptr, &cpu, &cuda, {}, {}, {}, {}, {}};
 const ufkit_loop* const loops[]{&loop};
 const ufkit_plugin plugin{sizeof plugin, UFKIT_ABI_VERSION, 1, loops};
 

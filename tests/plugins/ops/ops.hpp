@@ -48,6 +48,14 @@ struct Frexp {
   }
 };
 
+/// Spelt out, as an author might.
+struct Multiply {
+  template <class T>
+  UFKIT_FN ufkit::complex<T> operator()(ufkit::complex<T> a, ufkit::complex<T> b) const {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+};
+
 struct MultiplySubtract {
   UFKIT_FN float operator()(float a, float b, float c) const { return a * b - c; }
 };

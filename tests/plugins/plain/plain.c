@@ -41,6 +41,20 @@ static ufkit_status sum(const ufkit_plan* plan, const ufkit_host* host) {
   return (ufkit_status){UFKIT_OK, NULL};
 }
 
+static ufkit_status norm(const ufkit_plan* plan, const ufkit_host* host) {
+  (void)host;
+  for (int64_t core = plan->shape[0] - 1; core >= 0; --core) {
+    double total = 0;
+    for (int64_t i = 0; i < plan->dims[0]; ++i) {
+      const double x = ((const double*)plan->data[0])[core * plan->dims[0] + i];
+      total += x < 0 ? -x : x;
+    }
+    ((double*)plan->data[1])[core] = plan->params[0].real * total;
+    if (total == 0 && plan->error_slot != NULL) *plan->error_slot = UFKIT_FAILURE(core, 1);
+  }
+  return (ufkit_status){UFKIT_OK, NULL};
+}
+
 /* As an older plugin's would, this struct ends before `casts`. The host must not believe what lies beyond. */
 static const char* const beyond_the_end[] = {"fil", "fil", "fil"};
 static const ufkit_entry_points subtract_code = {offsetof(ufkit_entry_points, casts), UFKIT_TAKES_MASK,
@@ -48,12 +62,18 @@ static const ufkit_entry_points subtract_code = {offsetof(ufkit_entry_points, ca
 static const ufkit_entry_points divmod_code = {sizeof(ufkit_entry_points), 0, divmod, NULL};
 static const ufkit_entry_points sum_code = {sizeof(ufkit_entry_points), 0, sum, NULL};
 
+static const ufkit_entry_points norm_code = {sizeof(ufkit_entry_points), 0, norm, NULL};
+
+#define LOOP(...) \
+  &(const ufkit_loop) { .struct_size = sizeof(ufkit_loop), __VA_ARGS__ }
+
 static const ufkit_loop* const loops[] = {
-    &(const ufkit_loop){sizeof(ufkit_loop), "plain_divmod", "ii->ii", NULL, &divmod_code, NULL},
-    &(const ufkit_loop){sizeof(ufkit_loop), "plain_subtract", "dd->d", NULL, &subtract_code, NULL},
-    &(const ufkit_loop){sizeof(ufkit_loop), "plain_sum",
-                        "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb->l", NULL, &sum_code,
-                        NULL},
+    LOOP(.ufunc = "plain_divmod", .types = "ii->ii", .cpu = &divmod_code),
+    LOOP(.ufunc = "plain_subtract", .types = "dd->d", .cpu = &subtract_code),
+    LOOP(.ufunc = "plain_sum", .types = "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb->l",
+         .cpu = &sum_code),
+    LOOP(.ufunc = "plain_norm", .types = "d->d", .cpu = &norm_code, .signature = "(n)->()",
+         .params = "scale:d", .errors = "zero"),
 };
 
 const ufkit_plugin* ufkit_plugin_entry(void) {

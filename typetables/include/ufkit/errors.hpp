@@ -1,7 +1,10 @@
 // Everything ufkit throws. A message names the ufunc, the operand and the remedy where there is one.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 namespace ufkit {
 
@@ -62,6 +65,16 @@ struct TableError : PluginError {
 /// A loop ran and reported failure. The outputs are unspecified.
 struct LoopError : Error {
   using Error::Error;
+};
+
+/// A body signalled one of its table's `errors`.
+struct SignalledError : LoopError {
+  SignalledError(const std::string& message, std::string error_name, std::vector<std::int64_t> position)
+      : LoopError(message), name(std::move(error_name)), index(std::move(position)) {}
+
+  std::string name;
+  /// The first failing element in C order. For a gufunc it counts over the batch's axes.
+  std::vector<std::int64_t> index;
 };
 
 /// The device is missing, the ufunc has no code for it, or CUDA reported failure.

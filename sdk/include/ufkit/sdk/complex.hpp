@@ -5,6 +5,21 @@
 
 namespace ufkit {
 
+namespace sdk::detail {
+
+/// Where a sum and a difference stand side by side, g++ 12.2 fuses them with their products although
+/// contraction is off, and it can drop a conversion of both parts. It does not look through this.
+template <class T>
+UFKIT_FN T rounded(T value) {
+#if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(__CUDACC__)
+  return __builtin_assoc_barrier(value);
+#else
+  return value;
+#endif
+}
+
+}  // namespace sdk::detail
+
 template <class T>
 struct complex {
   using value_type = T;
@@ -17,7 +32,8 @@ struct complex {
   friend UFKIT_FN complex operator-(complex a, complex b) { return {a.re - b.re, a.im - b.im}; }
   /// The textbook product: an infinite part may give NaN.
   friend UFKIT_FN complex operator*(complex a, complex b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    using sdk::detail::rounded;
+    return {rounded(a.re * b.re) - rounded(a.im * b.im), rounded(a.re * b.im) + rounded(a.im * b.re)};
   }
   friend UFKIT_FN complex operator*(complex z, T scale) { return {z.re * scale, z.im * scale}; }
   friend UFKIT_FN complex operator*(T scale, complex z) { return z * scale; }

@@ -41,6 +41,17 @@ UFKIT_FN bool is_nan(T x) {
   return x != x;  // NOLINT(misc-redundant-expression)
 }
 
+/// The first argument if they are unordered.
+template <class T>
+UFKIT_FN T min(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+UFKIT_FN T max(T a, T b) {
+  return a < b ? b : a;
+}
+
 /// The polynomial with these coefficients, highest power first, at x.
 template <class T, class... Rest>
 UFKIT_FN T horner(T x, T highest, Rest... lower) {

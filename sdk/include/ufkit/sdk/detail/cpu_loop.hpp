@@ -5,41 +5,14 @@
 // inlined into them is therefore baseline code, and the linker has no AVX-512 copy to merge by mistake.
 #pragma once
 
-#include <cstdio>
-#include <exception>
-
 #include "ufkit/abi.h"
+#include "ufkit/sdk/detail/cpu_guard.hpp"
 #include "ufkit/sdk/detail/loop.hpp"
 
+#define UFKIT_DETAIL_AVX2 "avx2,fma,f16c,bmi,bmi2"
+#define UFKIT_DETAIL_AVX512 "avx512f,avx512vl,avx512dq,avx512bw,avx512cd,fma,f16c,bmi,bmi2"
+
 namespace ufkit::sdk::detail {
-
-// The vectoriser gives up on whole structs, so these move their fields one by one.
-template <class T>
-UFKIT_FN T load_element(const char* data, int64_t i) {
-  if constexpr (is_complex<T>) {
-    const auto* parts = reinterpret_cast<const typename T::value_type*>(data);
-    return {parts[2 * i], parts[2 * i + 1]};
-  } else if constexpr (is_half<T>) {
-    return T::from_bits(reinterpret_cast<const uint16_t*>(data)[i]);
-  } else if constexpr (is_same<T, bool>) {
-    return data[i] != 0;  // NumPy lets any byte stand in a bool array
-  } else {
-    return reinterpret_cast<const T*>(data)[i];
-  }
-}
-
-template <class T>
-UFKIT_FN void store_element(char* data, int64_t i, T value) {
-  if constexpr (is_complex<T>) {
-    auto* parts = reinterpret_cast<typename T::value_type*>(data);
-    parts[2 * i] = value.re;
-    parts[2 * i + 1] = value.im;
-  } else if constexpr (is_half<T>) {
-    reinterpret_cast<uint16_t*>(data)[i] = value.bits;
-  } else {
-    reinterpret_cast<T*>(data)[i] = value;
-  }
-}
 
 template <int Count>
 struct ElementAccess {
@@ -56,11 +29,22 @@ struct ElementAccess {
   }
 };
 
+template <class Spec>
+UFKIT_FN auto read_params(const ufkit_param* given) {
+  static_assert(sizeof(Params) == UFKIT_MAX_PARAMS * sizeof(ufkit_param));
+  Params values{};
+  if constexpr (Spec::param_count > 0) __builtin_memcpy(&values, given, Spec::param_count * sizeof(Param));
+  return Spec::read(values);
+}
+
+/// Returns the first UFKIT_FAILURE.
 template <class L>
-UFKIT_FN void run_contiguous(char* const* operands, int64_t count) {
-  // A private copy, which no store to an output could be changing.
+UFKIT_FN uint64_t run_contiguous(char* const* operands, int64_t count, const ufkit_param* given) {
+  // Private copies, which no store to an output could be changing.
   Group<char*, L::operand_count> data;
   __builtin_memcpy(&data, operands, sizeof data);
+  const auto params = read_params<typename L::Spec>(given);
+  uint64_t failure = UFKIT_NO_FAILURE;
   // An output is the same elements as an input, or apart from it.
 #if defined(__clang__)
 #pragma clang loop vectorize(assume_safety)
@@ -69,28 +53,32 @@ UFKIT_FN void run_contiguous(char* const* operands, int64_t count) {
 #endif
   for (int64_t i = 0; i < count; ++i) {
     const ElementAccess<L::operand_count> access{data, i};
-    L::apply(access, access);
+    [[maybe_unused]] const int code = L::apply(params, access, access);
+    if constexpr (L::can_fail)
+      failure = math::min<uint64_t>(failure, code == 0 ? UFKIT_NO_FAILURE : UFKIT_FAILURE(i, code));
   }
+  return failure;
 }
 
-using ContiguousLoop = void (*)(char* const* operands, int64_t count);
+using ContiguousLoop = uint64_t (*)(char* const* operands, int64_t count, const ufkit_param* params);
 
 template <class L>
-void run_baseline(char* const* operands, int64_t count) {
-  run_contiguous<L>(operands, count);
+uint64_t run_baseline(char* const* operands, int64_t count, const ufkit_param* params) {
+  return run_contiguous<L>(operands, count, params);
 }
 
 #if defined(__x86_64__)
 
 template <class L>
-[[gnu::target("avx2,fma,f16c,bmi,bmi2")]] void run_avx2(char* const* operands, int64_t count) {
-  run_contiguous<L>(operands, count);
+[[gnu::target(UFKIT_DETAIL_AVX2)]] uint64_t run_avx2(char* const* operands, int64_t count,
+                                                     const ufkit_param* params) {
+  return run_contiguous<L>(operands, count, params);
 }
 
 template <class L>
-[[gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx512cd,fma,f16c,bmi,bmi2")]] void run_avx512(
-    char* const* operands, int64_t count) {
-  run_contiguous<L>(operands, count);
+[[gnu::target(UFKIT_DETAIL_AVX512)]] uint64_t run_avx512(char* const* operands, int64_t count,
+                                                         const ufkit_param* params) {
+  return run_contiguous<L>(operands, count, params);
 }
 
 #endif
@@ -109,18 +97,10 @@ ContiguousLoop choose_contiguous([[maybe_unused]] int isa) {
   return run_baseline<L>;
 }
 
-/// No exception may cross the C boundary.
 [[gnu::noinline]] inline ufkit_status run_guarded(ContiguousLoop loop, const ufkit_plan& plan) noexcept {
-  try {
-    loop(plan.data, plan.shape[0]);
-    return {UFKIT_OK, nullptr};
-  } catch (const std::exception& error) {
-    static thread_local char message[256];
-    std::snprintf(message, sizeof message, "%s", error.what());
-    return {UFKIT_FAILED, message};
-  } catch (...) {
-    return {UFKIT_FAILED, "it threw something that is no std::exception"};
-  }
+  Guard guard;
+  guard.run([&] { lower_slot(plan.error_slot, loop(plan.data, plan.shape[0], plan.params)); });
+  return guard.status();
 }
 
 template <class L>

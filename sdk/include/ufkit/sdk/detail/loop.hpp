@@ -1,4 +1,4 @@
-// One loop of a ufunc, as a type: the author's functor with the types of its operands.
+// One loop of an elementwise ufunc, as a type: the author's functor with the types of its operands.
 // Nothing under detail/ is for authors to use; it may change in any release.
 #pragma once
 
@@ -24,28 +24,49 @@ struct Group {
   UFKIT_FN const T& operator[](int i) const { return items[i]; }
 };
 
-template <class T>
-UFKIT_FN auto widen_half(T value) {
-  if constexpr (is_half<T>) {
-    return static_cast<float>(value);
-  } else {
-    return value;
-  }
-}
-
 /// A braced argument deduces nothing, and half types convert only explicitly. So this finds just an overload
 /// written for these very types, and not a template.
 template <class Op, class... T>
 concept has_overload_for = requires(const Op op, T... values) { op({values}...); };
+template <class Op, class Last, class... T>
+concept has_overload_with = requires(const Op op, const Last last, T... values) { op({values}..., last); };
 
-template <class Op, class... T>
-UFKIT_FN auto call_kernel(T... values) {
-  if constexpr (!(is_half<T> || ...)) {
+/// As ufkit_param, which kernels cannot include.
+union Param {
+  int64_t integer;
+  double real;
+};
+using Params = Group<Param, 16>;
+
+/// The generator writes a struct like this for each loop whose body takes a Call.
+struct NoCall {
+  static constexpr bool is_passed = false;
+  static constexpr int param_count = 0;
+  static constexpr int error_count = 0;
+  using Scratch = uint8_t;
+  struct Params {};
+  struct Errors {};
+
+  static UFKIT_FN Params read(const detail::Params& /*values*/) { return {}; }
+};
+
+template <class Op, class Spec, class... T>
+UFKIT_FN auto call_kernel([[maybe_unused]] const Call<Spec>& call, T... values) {
+  constexpr bool has_half = (is_half<T> || ...);
+  if constexpr (Spec::is_passed) {
+    if constexpr (!has_half) {
+      return Op{}(values..., call);
+    } else if constexpr (has_overload_with<Op, Call<Spec>, T...>) {
+      return Op{}({values}..., call);
+    } else {
+      return Op{}(convert<Wide<T>>(values)..., call);
+    }
+  } else if constexpr (!has_half) {
     return Op{}(values...);
   } else if constexpr (has_overload_for<Op, T...>) {
     return Op{}({values}...);
   } else {
-    return Op{}(widen_half(values)...);
+    return Op{}(convert<Wide<T>>(values)...);
   }
 }
 
@@ -61,12 +82,15 @@ UFKIT_FN constexpr int largest(Sizes... sizes) {
   return most;
 }
 
-template <class Op, class Inputs, class Outputs>
+template <class Op, class Inputs, class Outputs, class Spec = NoCall>
 struct Loop;
 
-template <class Op, class... In, class... Out>
-struct Loop<Op, Operands<In...>, Operands<Out...>> {
+template <class Op, class... In, class... Out, class CallSpec>
+struct Loop<Op, Operands<In...>, Operands<Out...>, CallSpec> {
   using Kernel = Op;
+  using Spec = CallSpec;
+
+  static constexpr bool can_fail = Spec::error_count > 0;
 
   static constexpr int input_count = sizeof...(In);
   static constexpr int operand_count = sizeof...(In) + sizeof...(Out);
@@ -91,9 +115,11 @@ struct Loop<Op, Operands<In...>, Operands<Out...>> {
   }
 
   /// One element: `read(operand)` gives each input, and `write(operand, value)` takes each output.
+  /// Returns the code that the body signalled, or zero.
   template <class Read, class Write>
-  static UFKIT_FN void apply(Read read, Write write) {
-    auto result = call_kernel<Op>(read(In{})...);
+  static UFKIT_FN int apply(const typename Spec::Params& params, Read read, Write write) {
+    int signalled = 0;
+    auto result = call_kernel<Op>(Call<Spec>{params, {}, {}, &signalled}, read(In{})...);
     static_assert(
         result_count<decltype(result)> == sizeof...(Out),
         "the kernel must return one value for each output in its table: several go in a ufkit::tuple");
@@ -102,6 +128,7 @@ struct Loop<Op, Operands<In...>, Operands<Out...>> {
     } else {
       (write(Out{}, convert<typename Out::Type>(get<Out::index - input_count>(result))), ...);
     }
+    return signalled;
   }
 };
 

@@ -43,6 +43,8 @@ struct GeneralArguments {
   int32_t mask_stride;
   RunOperand run[Count];
   Addresses<Count> operands;
+  CallArguments call;
+  int64_t index_stride;
   Walk<Count + 1> walk;  // over every axis but the run
 };
 
@@ -181,7 +183,8 @@ general_kernel(UFKIT_KERNEL_PARAMETER GeneralArguments<L::operand_count> argumen
   const auto tile = static_cast<int32_t>(arguments.tiles.peel(index));
   const int32_t first = tile * arguments.tile_gap + across * arguments.thread_gap;
   if (first >= arguments.run_length) return;
-  const auto addresses = arguments.walk.locate(index * arguments.inner.divisor + inner);
+  const uint32_t line = index * arguments.inner.divisor + inner;
+  const auto addresses = arguments.walk.locate(line);
 
   Elements group(arguments, first);
   if (arguments.has_mask && !group.apply_mask(addresses[arguments.mask_track], arguments.mask_stride)) return;
@@ -196,10 +199,14 @@ general_kernel(UFKIT_KERNEL_PARAMETER GeneralArguments<L::operand_count> argumen
         get<I>(values)[i] = arguments.operands.constant[I].template as<T>();
     }
   });
+  const auto params = L::Spec::read(arguments.call.params);
   UFKIT_UNROLL
   for (int i = 0; i < Tuning::elements; ++i) {
-    L::apply([&]<int I, class T>(Operand<I, T>) { return get<I>(values)[i]; },
-             [&]<int I, class T>(Operand<I, T>, T value) { get<I>(values)[i] = value; });
+    const int code = L::apply(
+        params, [&]<int I, class T>(Operand<I, T>) { return get<I>(values)[i]; },
+        [&]<int I, class T>(Operand<I, T>, T value) { get<I>(values)[i] = value; });
+    if (code != 0)
+      arguments.call.report(arguments.walk.locate_index(line) + group.at[i] * arguments.index_stride, code);
   }
   L::each_output([&]<int I, class T>(Operand<I, T>) {
     group.template write<Casts>(get<I>(values), addresses[I], arguments.run[I]);

@@ -21,6 +21,31 @@ UFKIT_DEVICE_FN uint32_t thread_index() { return threadIdx.x; }
 UFKIT_DEVICE_FN uint32_t block_index() { return blockIdx.x; }
 UFKIT_DEVICE_FN void sync_block() { __syncthreads(); }
 
+UFKIT_DEVICE_FN void sync_lanes(uint32_t mask) { __syncwarp(mask); }
+
+/// Every lane in the mask must call it.
+UFKIT_DEVICE_FN uint32_t shuffle(uint32_t mask, uint32_t word, uint32_t from_lane) {
+  return __shfl_sync(mask, word, static_cast<int>(from_lane));
+}
+
+UFKIT_DEVICE_FN void copy_bytes(void* to, const void* from, uint64_t bytes) { memcpy(to, from, bytes); }
+
+/// It looks first, so that a million failures do not queue for one address.
+UFKIT_DEVICE_FN void lower_atomically(uint64_t* word, uint64_t value) {
+  if (value < *static_cast<volatile uint64_t*>(word))
+    atomicMin(reinterpret_cast<unsigned long long*>(word), value);
+}
+
+/// One thread of each block waits for the others'. The count only grows, so it needs no reset. The blocks
+/// must all be resident, as a cooperative launch makes them.
+UFKIT_DEVICE_FN void meet_blocks(uint64_t* arrivals, uint32_t blocks) {
+  __threadfence();
+  const uint64_t all =
+      (atomicAdd(reinterpret_cast<unsigned long long*>(arrivals), 1ULL) / blocks + 1) * blocks;
+  while (*static_cast<volatile uint64_t*>(arrivals) < all) __nanosleep(32);
+  __threadfence();
+}
+
 /// Kernels sum addresses as integers, which keeps the base out of each access's arithmetic.
 UFKIT_DEVICE_FN char* global_pointer(int64_t address) {
   // Global addresses are the same in the generic space; this tells the compiler which space it is in.

@@ -41,6 +41,7 @@ struct Kernel {
 template <int Count>
 struct Kernels {
   std::array<char, Count> dtypes;
+  int param_count;
   Kernel<DenseArguments<Count>> dense;
   Kernel<GeneralArguments<Count>> general;
   /// Its function is null where a tile would not fit.
@@ -49,7 +50,7 @@ struct Kernels {
 
 template <int Count>
 cudaError_t launch_piece(const Kernels<Count>& kernels, const Work& work) {
-  const auto& [dtypes, dense, general, tiled] = kernels;
+  const auto& [dtypes, param_count, dense, general, tiled] = kernels;
   if (suits_dense(work, dense.pack))
     return dense.launch(plan_dense<Count>(work, dense.extent, dense.threads), work.stream);
   if (const int rows = tiled.function == nullptr ? -1 : axis_to_tile(work); rows >= 0) {
@@ -63,19 +64,20 @@ template <int Count>
 [[gnu::noinline]] cudaError_t launch_all(const Kernels<Count>& kernels, const ufkit_plan& plan) {
   constexpr int most_axes = decltype(TiledArguments<Count>::walk)::max_axes;  // it has the most tracks
   cudaError_t error = cudaSuccess;
-  for_each_piece<Count>({plan, kernels.dtypes.data()}, most_per_launch, most_axes, [&](const Work& piece) {
-    error = launch_piece(kernels, piece);
-    return error == cudaSuccess;
-  });
+  for_each_piece<Count>({plan, kernels.dtypes.data(), kernels.param_count}, most_per_launch, most_axes,
+                        [&](const Work& piece) {
+                          error = launch_piece(kernels, piece);
+                          return error == cudaSuccess;
+                        });
   return error;
 }
 
 template <class L>
 struct CudaLoop;
 
-template <class Op, class... In, class... Out>
-struct CudaLoop<Loop<Op, Operands<In...>, Operands<Out...>>> {
-  using L = Loop<Op, Operands<In...>, Operands<Out...>>;
+template <class Op, class... In, class... Out, class Spec>
+struct CudaLoop<Loop<Op, Operands<In...>, Operands<Out...>, Spec>> {
+  using L = Loop<Op, Operands<In...>, Operands<Out...>, Spec>;
 
   static constexpr std::array<const char*, L::operand_count> casts{
       FusedCasts<Op>::loads(character_of<typename In::Type>)...,
@@ -84,6 +86,7 @@ struct CudaLoop<Loop<Op, Operands<In...>, Operands<Out...>>> {
   static ufkit_status map(const ufkit_plan* plan, const ufkit_host* /*host*/) {
     Kernels<L::operand_count> kernels{
         {character_of<typename In::Type>..., character_of<typename Out::Type>...},
+        Spec::param_count,
         {dense_kernel<L>, DenseTuning<L>::threads, DenseTuning<L>::elements, DenseTuning<L>::pack},
         {general_kernel<L>, GeneralTuning<L>::threads, GeneralTuning<L>::elements, GeneralTuning<L>::pack},
         {nullptr, TiledTuning<L>::threads, TiledTuning<L>::side, 1}};

@@ -26,10 +26,12 @@ inline int size_of(char dtype) { return LoopElements::size_of(dtype); }
 /// A plan, with the types that its loop computes in.
 struct Work : ufkit_plan {
   const char* loop_dtypes;
+  int param_count;
 
   int operand_count() const { return input_count + output_count; }
   int64_t stride(int operand, int axis) const { return strides[operand * ndim + axis]; }
   int64_t mask_stride(int axis) const { return mask == nullptr ? 0 : mask_strides[axis]; }
+  int64_t index_stride(int axis) const { return error_slot == nullptr ? 0 : index_strides[axis]; }
   bool is_constant(int operand) const { return (constants >> operand & 1) != 0; }
   bool is_cast(int operand) const { return dtypes[operand] != loop_dtypes[operand]; }
   bool has_mask_or_cast() const {
@@ -61,6 +63,12 @@ Addresses<Count> addresses_of(const Work& work) {
   return addresses;
 }
 
+inline CallArguments call_arguments_of(const Work& work) {
+  CallArguments call{{}, work.error_slot, work.index_origin};
+  if (work.param_count > 0) std::memcpy(&call.params, work.params, work.param_count * sizeof(Param));
+  return call;
+}
+
 /// Kernels index with 31 bits, and padding may add half as much again.
 inline constexpr int64_t most_per_launch = int64_t{1} << 30;
 
@@ -88,6 +96,7 @@ bool for_each_piece(const Work& work, int64_t most_elements, int most_axes, Visi
   for (int i = 0; i < Count; ++i) data[i] = work.data[i] + cut * work.stride(i, axis);
   piece.data = data.data();
   if (work.mask != nullptr) piece.mask += cut * work.mask_strides[axis];
+  piece.index_origin += cut * work.index_stride(axis);
   shape[axis] = work.shape[axis] - cut;
   return for_each_piece<Count>(piece, most_elements, most_axes, visit);
 }
@@ -107,6 +116,7 @@ int64_t extend_walk(Walk<Tracks>& walk, const Work& work, int axis, int64_t scal
   if (size == 1) return size;
   auto& added = walk.axes[walk.axis_count++];
   added.size = Divider::by(static_cast<uint32_t>(size));
+  added.index_step = work.index_stride(axis) * scale;
   int track = 0;
   for (; track < work.operand_count(); ++track) added.step[track] = work.stride(track, axis) * scale;
   for (const int64_t step : further) added.step[track++] = step * scale;
@@ -149,7 +159,8 @@ template <int Count>
 Launch<DenseArguments<Count>> plan_dense(const Work& work, int group, int block) {
   const int64_t tile = int64_t{block} * group;
   const int64_t tiles = group == 1 ? 0 : work.shape[0] / tile;  // a tile would then be like the leftovers
-  return {{addresses_of<Count>(work), work.shape[0], static_cast<uint32_t>(tiles)},
+  return {{addresses_of<Count>(work), work.shape[0], static_cast<uint32_t>(tiles), call_arguments_of(work),
+           work.index_stride(0)},
           tiles + divide_up(work.shape[0] - tiles * tile, block)};
 }
 
@@ -159,6 +170,9 @@ Launch<TiledArguments<Count>> plan_tiled(const Work& work, int row_axis, int sid
   auto& arguments = launch.arguments;
   const int last = work.ndim - 1;
   arguments.operands = addresses_of<Count>(work);
+  arguments.call = call_arguments_of(work);
+  arguments.index_down = work.index_stride(row_axis);
+  arguments.index_across = work.index_stride(last);
   arguments.rows = work.shape[row_axis];
   arguments.columns = work.shape[last];
   for (int i = 0; i < Count; ++i) {
@@ -223,6 +237,8 @@ Launch<GeneralArguments<Count>> plan_general(const Work& work, int group, int wi
   }
   for (RunOperand& operand : arguments.run) operand.packed = operand.packed && in_packs;
   arguments.operands = addresses_of<Count>(work);
+  arguments.call = call_arguments_of(work);
+  arguments.index_stride = run < 0 ? 0 : work.index_stride(run);
   arguments.has_mask = work.mask != nullptr;
   arguments.mask_stride = static_cast<int32_t>(run < 0 ? 0 : work.mask_stride(run));
 

@@ -29,6 +29,9 @@ struct TiledArguments {
   TileOperand tile[Count];
   int64_t rows;
   int64_t columns;
+  CallArguments call;
+  int64_t index_down;
+  int64_t index_across;
   Walk<Count + 2> walk;  // over blocks
 };
 
@@ -83,14 +86,22 @@ tiled_kernel(UFKIT_KERNEL_PARAMETER TiledArguments<L::operand_count> arguments) 
   sync_block();
 
   if (lane >= columns) return;
+  const auto params = L::Spec::read(arguments.call.params);
   UFKIT_NO_UNROLL
   for (int row = first_line; row < rows; row += Shape::lines_at_once) {
-    L::apply([&]<int I, class T>(
-                 Operand<I, T>) { return from_words<T>(get<I>(tiles)[row * Shape::pitch + lane]); },
-             [&]<int I, class T>(Operand<I, T>, T value) {
-               const TileOperand& tile = arguments.tile[I];
-               store(global_pointer(sums[I] + lane * tile.lane_stride + row * tile.line_stride), value);
-             });
+    const int code = L::apply(
+        params,
+        [&]<int I, class T>(Operand<I, T>) {
+          return from_words<T>(get<I>(tiles)[row * Shape::pitch + lane]);
+        },
+        [&]<int I, class T>(Operand<I, T>, T value) {
+          const TileOperand& tile = arguments.tile[I];
+          store(global_pointer(sums[I] + lane * tile.lane_stride + row * tile.line_stride), value);
+        });
+    if (code != 0)
+      arguments.call.report(arguments.walk.locate_index(block_index()) + row * arguments.index_down +
+                                lane * arguments.index_across,
+                            code);
   }
 }
 

@@ -1,7 +1,7 @@
 // Turning a flat index into an address for each operand.
 #pragma once
 
-#include "ufkit/sdk/detail/cuda/grid.hpp"
+#include "ufkit/sdk/detail/cuda/call_arguments.hpp"
 #include "ufkit/sdk/detail/loop.hpp"
 
 namespace ufkit::sdk::detail {
@@ -33,11 +33,12 @@ struct Divider {
 template <int Tracks>
 struct Walk {
   /// A launch costs next to nothing more with up to 1 KiB of arguments. The host iterates over further axes.
-  static constexpr int max_axes = largest(4, 768 / (16 + 8 * Tracks));
+  static constexpr int max_axes = largest(4, 768 / (24 + 8 * Tracks));
 
   struct Axis {
     Divider size;
     Group<int64_t, Tracks> step;
+    int64_t index_step;
   };
 
   int axis_count;
@@ -53,6 +54,14 @@ struct Walk {
       for (int track = 0; track < Tracks; ++track) sums[track] += coordinate * axes[axis].step[track];
     }
     return sums;
+  }
+
+  /// The caller's own index, less its origin. Only a failure needs it, so it is no track.
+  UFKIT_FN int64_t locate_index(uint32_t index) const {
+    int64_t sum = 0;
+    UFKIT_NO_UNROLL
+    for (int axis = 0; axis < axis_count; ++axis) sum += axes[axis].size.peel(index) * axes[axis].index_step;
+    return sum;
   }
 };
 

@@ -1,0 +1,46 @@
+#include "core/src/dispatch/failures.hpp"
+
+#include "core/src/array/layout.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/creation.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit::detail {
+
+void Failures::prepare(bool keeps_order, const Queue& queue) {
+  indexing_.keeps_order = keeps_order;
+  // A 0-d shape still gets a stride, since none would mean that there is no index.
+  indexing_.strides.resize(std::max<std::size_t>(shape_.size(), 1), 1);
+  for (std::size_t axis = shape_.size(); axis-- > 1;)
+    indexing_.strides[axis - 1] = indexing_.strides[axis] * shape_[axis];
+  if (queue.device().is_cpu()) {
+    slot_ = &on_host_;
+  } else {
+    on_device_ = full({}, Scalar::typed<std::uint64_t>(UFKIT_NO_FAILURE), {}, queue);
+    slot_ = static_cast<std::uint64_t*>(on_device_.data());
+  }
+}
+
+void Failures::raise_first() const {
+  if (slot_ == nullptr) return;
+  const auto failure = slot_ == &on_host_ ? on_host_ : on_device_.item().as<std::uint64_t>();
+  if (failure == UFKIT_NO_FAILURE) return;
+
+  const std::vector<FailureInfo>& errors = ufunc_.errors[loop_];
+  const std::size_t code = failure & 0xff;
+  if (code == 0 || code > errors.size()) {
+    throw LoopError(concat(ufunc_.name, ": the loop signalled the error code ", code,
+                           ", but its table lists ", count_of(errors.size(), "error")));
+  }
+  Shape index(shape_.size());
+  for (std::size_t axis = 0; axis < index.size(); ++axis) {
+    index[axis] = static_cast<std::int64_t>(failure >> 8) / indexing_.strides[axis] % shape_[axis];
+  }
+  const FailureInfo& error = errors[code - 1];
+  throw SignalledError(
+      concat(ufunc_.name, ": ", error.name, " at ", ufunc_.is_generalized() ? "batch " : "", "index ",
+             to_string(index), " (", error.message, "). Pass errors \"ignore\" to keep what was computed"),
+      error.name, index);
+}
+
+}  // namespace ufkit::detail

@@ -1,0 +1,40 @@
+// Collecting the errors that a body signals, and raising the first.
+#pragma once
+
+#include "core/src/dispatch/plan.hpp"
+#include "typetables/src/table.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::detail {
+
+/// It does nothing unless the loop has errors and the caller wants them raised.
+class Failures {
+ public:
+  /// The shape, which is the call's or a gufunc's batch, must outlive this.
+  Failures(const UfuncSpec& ufunc, std::size_t loop, Errors policy, Dims shape, bool keeps_order,
+           const Queue& queue)
+      : ufunc_(ufunc), loop_(loop), shape_(shape) {
+    if (policy == Errors::raise && !ufunc.errors[loop].empty()) prepare(keeps_order, queue);
+  }
+  Failures(const Failures&) = delete;
+  Failures& operator=(const Failures&) = delete;
+
+  std::uint64_t* slot() const { return slot_; }
+  const Indexing* indexing() const { return &indexing_; }
+
+  /// Waits for the call's work if there is a slot, and throws SignalledError if it holds a failure.
+  void raise_first() const;
+
+ private:
+  void prepare(bool keeps_order, const Queue& queue);
+
+  const UfuncSpec& ufunc_;
+  std::size_t loop_;
+  Dims shape_;
+  Indexing indexing_;
+  std::uint64_t on_host_ = UFKIT_NO_FAILURE;
+  Array on_device_;
+  std::uint64_t* slot_ = nullptr;
+};
+
+}  // namespace ufkit::detail

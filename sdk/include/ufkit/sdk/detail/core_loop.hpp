@@ -1,0 +1,166 @@
+// One loop of a gufunc, as a type, and the running of its body on one core.
+#pragma once
+
+#include "ufkit/sdk/detail/loop.hpp"
+
+namespace ufkit::sdk::detail {
+
+enum class TeamKind { serial, split, collective };
+
+/// A core dimension that the signature does not fix.
+inline constexpr int64_t any_size = -1;
+
+/// `FirstAxis` is where its core axes start among all the operands'.
+template <int Index, class T, int FirstAxis, int64_t... Sizes>
+struct CoreOperand : Operand<Index, T> {
+  static constexpr int rank = sizeof...(Sizes);
+  static constexpr int first_axis = FirstAxis;
+  static constexpr bool is_fixed = ((Sizes != any_size) && ...);
+  /// Beyond this, a thread's copies of its cores would crowd out its arithmetic.
+  static constexpr bool fits_registers =
+      is_fixed && (static_cast<double>(Sizes) * ... * 1.0) * sizeof(T) <= 256;
+  static constexpr int register_count = fits_registers ? static_cast<int>((Sizes * ... * 1)) : 1;
+
+  static UFKIT_FN constexpr int64_t fixed_size(int axis) {
+    const int64_t sizes[] = {Sizes..., 0};
+    return sizes[axis];
+  }
+};
+
+/// The operands' core axes, end to end.
+template <int Axes>
+struct CoreGeometry {
+  Group<int64_t, Axes> sizes;
+  Group<int64_t, Axes> strides;
+};
+
+/// Everything is inlined into the body, so a size or a stride that is a constant here is one there.
+template <class O, bool UnitStride, class View, class Pointer, int Axes>
+UFKIT_FN View view_in_memory(Pointer first, const CoreGeometry<Axes>& geometry) {
+  View view{};
+  view.first = first;
+  UFKIT_UNROLL
+  for (int axis = 0; axis < O::rank; ++axis) {
+    view.sizes[axis] =
+        O::fixed_size(axis) == any_size ? geometry.sizes[O::first_axis + axis] : O::fixed_size(axis);
+    view.strides[axis] =
+        UnitStride && axis == O::rank - 1 ? sizeof(typename O::Type) : geometry.strides[O::first_axis + axis];
+  }
+  return view;
+}
+
+/// What the body gets for an operand. If `InRegisters`, that is a view of a local copy: loaded before the
+/// body for an input, and stored after it for an output. Its indices are then constants, so the copy needs no
+/// memory.
+template <class O, class View, bool InRegisters>
+class CoreHolder {
+ public:
+  UFKIT_FN explicit CoreHolder(View memory) : memory_(memory) {
+    if constexpr (InRegisters && is_input) {
+      UFKIT_UNROLL
+      for (int i = 0; i < O::register_count; ++i)
+        store_element(local(), i, load_element<T>(address_of(i), 0));
+    }
+  }
+  CoreHolder(const CoreHolder&) = delete;
+  CoreHolder& operator=(const CoreHolder&) = delete;
+
+  UFKIT_FN ~CoreHolder() {
+    if constexpr (InRegisters && !is_input) {
+      UFKIT_UNROLL
+      for (int i = 0; i < O::register_count; ++i) store_element(address_of(i), 0, copy_[i]);
+    }
+  }
+
+  UFKIT_FN View view() {
+    View seen = memory_;
+    if constexpr (InRegisters) {
+      seen.first = local();
+      int64_t stride = sizeof(T);
+      UFKIT_UNROLL
+      for (int axis = O::rank - 1; axis >= 0; stride *= O::fixed_size(axis--)) seen.strides[axis] = stride;
+    }
+    return seen;
+  }
+
+ private:
+  using T = typename O::Type;
+  static constexpr bool is_input = is_same<View, In<T, O::rank>>;
+
+  UFKIT_FN char* local() { return reinterpret_cast<char*>(copy_.items); }
+
+  UFKIT_FN auto address_of(int64_t flat) const {
+    auto address = memory_.first;
+    UFKIT_UNROLL
+    for (int axis = O::rank - 1; axis >= 0; flat /= O::fixed_size(axis--))
+      address += flat % O::fixed_size(axis) * memory_.strides[axis];
+    return address;
+  }
+
+  View memory_;
+  Group<T, InRegisters ? O::register_count : 1> copy_{};
+};
+
+template <class O>
+using InputAddress = const char*;
+
+template <class Op, class Inputs, class Outputs, class Spec, TeamKind Kind>
+struct CoreLoop;
+
+template <class Op, class... Ins, class... Outs, class CallSpec, TeamKind Kind>
+struct CoreLoop<Op, Operands<Ins...>, Operands<Outs...>, CallSpec, Kind> {
+  using Spec = CallSpec;
+  using Inputs = Operands<Ins...>;
+
+  static constexpr TeamKind team_kind = Kind;
+  static constexpr int operand_count = sizeof...(Ins) + sizeof...(Outs);
+  static constexpr int axis_count = (Ins::rank + ...) + (Outs::rank + ...);
+  static constexpr int element_bytes =
+      (sizeof(typename Ins::Type) + ...) + (sizeof(typename Outs::Type) + ...);
+
+  /// Runs the body as one member of a team, and returns the code that it signalled, or zero. The inputs come
+  /// apart from `data` so that the caller can declare them `__restrict__`.
+  template <bool UnitStride, class Members>
+  static UFKIT_FN int run(Members members, const CoreGeometry<axis_count>& geometry,
+                          const typename Spec::Params& params, char* scratch, int64_t scratch_count,
+                          const Group<char*, operand_count>& data, InputAddress<Ins>... inputs) {
+    int signalled = 0;
+    const Call<Spec> call{
+        params, {}, {{scratch, {scratch_count}, {sizeof(typename Spec::Scratch)}}}, &signalled};
+    with_team(members, call, hold<Ins, In, UnitStride>(inputs, geometry).view()...,
+              hold<Outs, Out, UnitStride>(data[Outs::index], geometry).view()...);
+    return signalled;
+  }
+
+ private:
+  /// A member of a larger team must not overwrite what the others stored.
+  template <class O, template <class, int> class Side, bool UnitStride, class Pointer>
+  static UFKIT_FN auto hold(Pointer first, const CoreGeometry<axis_count>& geometry) {
+    using View = Side<typename O::Type, O::rank>;
+    return CoreHolder < O, View,
+           Kind == TeamKind::serial &&
+               O::fits_registers > (view_in_memory<O, UnitStride, View>(first, geometry));
+  }
+
+  template <class Members, class... Views>
+  static UFKIT_FN void with_team([[maybe_unused]] Members members, const Call<Spec>& call, Views... views) {
+    if constexpr (Kind == TeamKind::serial) {
+      with_call(call, views...);
+    } else if constexpr (Kind == TeamKind::split) {
+      with_call(call, SplitTeam<Members>(members), views...);
+    } else {
+      with_call(call, CollectiveTeam<Members>(members), views...);
+    }
+  }
+
+  template <class... Arguments>
+  static UFKIT_FN void with_call([[maybe_unused]] const Call<Spec>& call, Arguments... arguments) {
+    if constexpr (Spec::is_passed) {
+      Op{}(arguments..., call);
+    } else {
+      Op{}(arguments...);
+    }
+  }
+};
+
+}  // namespace ufkit::sdk::detail

@@ -1,0 +1,75 @@
+// The members of a team on the CPU: usually one, or threads that each take a stretch of a large core.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <barrier>
+#include <cstring>
+#include <vector>
+
+#include "ufkit/sdk.hpp"
+#include "ufkit/sdk/detail/cpu_sort.hpp"
+
+namespace ufkit::sdk::detail {
+
+/// Where the members of a collective team wait for each other, and leave their values.
+struct CpuMeeting {
+  explicit CpuMeeting(int64_t size) : barrier(size), values(size) {}
+
+  std::barrier<> barrier;
+  std::vector<std::array<char, 256>> values;
+};
+
+struct CpuMembers {
+  /// Enough to fill an AVX-512 vector of floats. It is the same on every path, and so are the bits.
+  static constexpr int partial_sums = 16;
+
+  int64_t rank = 0;
+  int64_t size = 1;
+  CpuMeeting* meeting = nullptr;
+
+  UFKIT_FN Range share(int64_t begin, int64_t end) const {
+    if (size == 1) return {begin, end, 1};
+    const int64_t stretch = (math::max<int64_t>(end - begin, 0) + size - 1) / size;
+    return {begin + rank * stretch, math::min(begin + (rank + 1) * stretch, end), 1};
+  }
+
+  UFKIT_FN void sync() const {
+    if (size > 1) wait();
+  }
+
+  template <class Value, class Combine>
+  UFKIT_FN Value reduce(Value mine, Combine combine) const {
+    if (size == 1) return mine;
+    std::memcpy(meeting->values[rank].data(), &mine, sizeof mine);
+    wait();
+    Value total = mine;
+    for (int64_t member = 0; member < size; ++member) {
+      Value theirs = mine;
+      std::memcpy(static_cast<void*>(&theirs), meeting->values[member].data(), sizeof theirs);
+      total = member == 0 ? theirs : combine(total, theirs);
+    }
+    wait();
+    return total;
+  }
+
+  /// One member sorts: a sorting network would do more work than the others could make up for.
+  template <class T, class Less>
+  [[gnu::noinline]] void sort(Out<T, 1> values, Less less) const {
+    if (rank == 0 && values.strides[0] == sizeof(T)) {
+      auto* first = reinterpret_cast<T*>(values.first);
+      quicksort(first, first + values.size(), less);
+    } else if (rank == 0) {
+      std::vector<T> sorted;
+      for (int64_t i = 0; i < values.size(); ++i) sorted.push_back(load_element<T>(values.address(i), 0));
+      std::sort(sorted.begin(), sorted.end(), less);
+      for (int64_t i = 0; i < values.size(); ++i) store_element<T>(values.address(i), 0, sorted[i]);
+    }
+    sync();
+  }
+
+ private:
+  [[gnu::noinline]] void wait() const { meeting->barrier.arrive_and_wait(); }
+};
+
+}  // namespace ufkit::sdk::detail

@@ -1,0 +1,22 @@
+// What a kernel needs for a body that takes parameters, or can fail.
+#pragma once
+
+#include "ufkit/sdk/detail/cuda/grid.hpp"
+#include "ufkit/sdk/detail/loop.hpp"
+
+namespace ufkit::sdk::detail {
+
+struct CallArguments {
+  Params params;
+  /// Null if failures are not wanted.
+  uint64_t* error_slot;
+  int64_t index_origin;
+
+  /// `index` counts from the origin.
+  UFKIT_DEVICE_FN void report(int64_t index, int code) const {
+    if (error_slot != nullptr)
+      lower_atomically(error_slot, static_cast<uint64_t>(index_origin + index) << 8 | code);
+  }
+};
+
+}  // namespace ufkit::sdk::detail

@@ -1,0 +1,93 @@
+// The threads that share one core of a gufunc. A body takes its team as a template parameter, since each
+// device has its own, and must work for any size from 1 up.
+#pragma once
+
+#include "ufkit/sdk/sum.hpp"
+#include "ufkit/sdk/views.hpp"
+
+namespace ufkit {
+
+/// A member's share of some indices.
+struct Range {
+  struct End {
+    int64_t limit;
+  };
+
+  int64_t index;
+  int64_t limit;
+  int64_t step;
+
+  UFKIT_FN Range begin() const { return *this; }
+  UFKIT_FN End end() const { return {limit}; }
+  UFKIT_FN int64_t operator*() const { return index; }
+  UFKIT_FN void operator++() { index += step; }
+  UFKIT_FN bool operator!=(End end) const { return index < end.limit; }
+};
+
+/// What `"team": "split"` gives: members that cannot wait for each other.
+template <class Members>
+class SplitTeam {
+ public:
+  UFKIT_FN explicit SplitTeam(Members group) : members(group) {}
+
+  UFKIT_FN int64_t rank() const { return members.rank; }
+  UFKIT_FN int64_t size() const { return members.size; }
+
+  /// This member's share of [0, count). Each index goes to one member, and to the same one each time.
+  UFKIT_FN Range range(int64_t count) const { return members.share(0, count); }
+  UFKIT_FN Range range(int64_t begin, int64_t end) const { return members.share(begin, end); }
+
+  /// Runs the action on one member. Code outside `range` and `once` runs on all of them.
+  template <class Action>
+  UFKIT_FN void once(Action action) const {
+    if (members.rank == 0) action();
+  }
+
+ protected:
+  Members members;
+};
+
+/// What `"team": "collective"` gives. Every member must make the same calls of these, in the same order.
+template <class Members>
+class CollectiveTeam : public SplitTeam<Members> {
+ public:
+  UFKIT_FN explicit CollectiveTeam(Members group) : SplitTeam<Members>(group) {}
+
+  /// Waits for all the members, and lets each see what the others wrote to outputs and scratch.
+  UFKIT_FN void sync() const { this->members.sync(); }
+
+  /// Combines the members' values, and gives each the result. `combine` must be associative and commutative,
+  /// and Value trivial and of at most 256 bytes. The order is fixed by the team's size, so the bits repeat.
+  template <class Value, class Combine>
+  UFKIT_FN Value reduce(Value mine, Combine combine) const {
+    static_assert(sizeof(Value) <= 256, "reduce takes values of at most 256 bytes");
+    return this->members.reduce(mine, combine);
+  }
+
+  /// The sum of term(i) over [0, count), for each member. It keeps several partial sums, so it vectorises,
+  /// and errs far less than a running sum.
+  template <class Term>
+  UFKIT_FN auto sum(int64_t count, Term term) const {
+    using Value = decltype(term(count));
+    const Range share = this->range(count);
+    const Value mine =
+        sdk::detail::sum_in_lanes<Members::partial_sums>(share.index, share.limit, share.step, term);
+    return reduce(mine, [](Value a, Value b) { return static_cast<Value>(a + b); });
+  }
+
+  /// Sorts scratch, or an output, into ascending order with NaN last. It syncs before and after.
+  template <class T>
+  UFKIT_FN void sort(Out<T, 1> values) const {
+    // With `|` there is no branch to mispredict.
+    sort(values, [](Wide<T> a, Wide<T> b) { return (int{a >= b} | int{math::is_nan(a)}) == 0; });
+  }
+
+  /// `less` must be a strict weak order. Equivalent elements may end in any order.
+  template <class T, class Less>
+  UFKIT_FN void sort(Out<T, 1> values, Less less) const {
+    sync();
+    this->members.sort(values, [less](T a, T b) { return less(convert<Wide<T>>(a), convert<Wide<T>>(b)); });
+  }
+};
+
+}  // namespace ufkit

@@ -1,0 +1,89 @@
+// The keys and little languages that describe a call.
+#include "support/checks.hpp"
+#include "typetables/src/table.hpp"
+
+namespace ufkit::test {
+namespace {
+
+detail::UfuncSpec parse(const std::string& keys, const std::string& loops = R"("dd->d")") {
+  return detail::parse_table(
+             R"({"format": 1, "plugin": "p", "ufuncs": {"u": {"loops": [)" + loops + "], " + keys + "}}}",
+             "p.json")
+      .ufuncs[0];
+}
+
+detail::UfuncSpec with_signature(const std::string& signature, const std::string& keys = R"("doc": "")") {
+  return parse(R"("signature": ")" + signature + "\", " + keys);
+}
+
+int64_t evaluate(const std::string& text) {
+  return detail::SizeExpression(text, {"n", "", "step"}).evaluate(std::array<int64_t, 3>{7, 0, 2});
+}
+
+TEST(Signatures, FollowNumPysGrammar) {
+  EXPECT_EQ(with_signature(" ( m? , 03 ),(3,_n1) -> (m?) ").signature.text, "(m?,3),(3,_n1)->(m?)");
+  EXPECT_FALSE(with_signature("(),()->()").is_generalized());
+  EXPECT_ERROR(with_signature("(n),(n)->(n+1)"), TableError, "ufuncs.u.signature", "column 12", "\"dims\"");
+  EXPECT_ERROR(with_signature("(n?),(n)->()"), TableError, "every use");
+  EXPECT_ERROR(with_signature("(0),(n)->()"), TableError, "at least 1");
+  EXPECT_ERROR(with_signature("(n)->(),()"), TableError, "2 inputs and 1 output");
+  for (const char* bad : {"(n,),(n)->()", "(n|1),(n)->()", "(n),(n)", "(n),(n)->", "(n)(n)->()",
+                          "(2n),(n)->()", "(n),(n)->()x", ""}) {
+    EXPECT_ERROR(with_signature(bad), TableError, "column");
+  }
+}
+
+TEST(SizeExpressions, RoundAsPythonDoes) {
+  EXPECT_EQ(evaluate("n - 1 - 2 * 3"), 0);
+  EXPECT_EQ(evaluate("(n + 1) / step // 2"), 2);
+  EXPECT_EQ(evaluate("-n / step"), -4);
+  EXPECT_EQ(evaluate("-n % 3"), 2);
+  EXPECT_EQ(evaluate("n % -3"), -2);
+  EXPECT_EQ(evaluate("ceil_div(n, step) + ceil_div(-n, step) + ceil_div(6, 3)"), 3);
+  EXPECT_EQ(evaluate("max(min(n, 3), -1)"), 3);
+  EXPECT_ERROR(evaluate("n % (step - 2)"), ValueError, "zero");
+  EXPECT_ERROR(evaluate("9223372036854775807 + n"), OverflowError);
+  EXPECT_ERROR(evaluate("(-9223372036854775807 - 1) / -1"), OverflowError);
+  EXPECT_ERROR(evaluate("9223372036854775808"), ValueError, "63 bits");
+  EXPECT_ERROR(evaluate("n + stp"), ValueError, "column 5", "mean \"step\"");
+  EXPECT_ERROR(evaluate("n / 1.5"), ValueError, "unexpected");
+  EXPECT_ERROR(evaluate("min(n)"), ValueError, "two arguments");
+  EXPECT_ERROR(evaluate(std::string(100000, '(')), ValueError, "32 levels");
+}
+
+TEST(CallKeys, AreRecordedForTheLibraryToMatch) {
+  const auto ufunc = parse(
+      R"x("signature": "(n),()->(k,p)", "team": "split", "dims": {"p": 2}, "scratch": "n * k", "errors": {"a": "", "b": ""},
+                               "params": {"tol": {"type": "f", "default": 1}, "on": {"type": "bool"}})x",
+      R"("fi->f", {"types": "Ti->T", "T": "d", "errors": {}})");
+  const detail::LoopRecord first = ufunc.record(0);
+  EXPECT_THAT((std::array{first.team, first.params, first.errors, first.scratch}),
+              ::testing::ElementsAre("split", "tol:f,on:?", "a,b", "f"));
+  EXPECT_EQ(ufunc.record(1).errors, "");
+  EXPECT_EQ(ufunc.record(1).scratch, "d");
+  EXPECT_EQ(ufunc.params[0].default_value, ParamValue(1.0));
+  EXPECT_EQ(ufunc.size_keywords(), std::vector<std::string>{"k"});
+}
+
+TEST(CallKeys, RefuseWhatMakesNoSense) {
+  const std::string signature = "(n),(m)->(p,q)";
+  EXPECT_ERROR(with_signature(signature, R"("team": "colective")"), TableError, "mean \"collective\"");
+  EXPECT_ERROR(with_signature(signature, R"("dims": {"n": "m"})"), TableError, "only outputs");
+  EXPECT_ERROR(with_signature(signature, R"("dims": {"p": "q", "q": "n"})"), TableError, "dims.p",
+               "known by now");
+  EXPECT_ERROR(with_signature(signature, R"("scratch": "x", "params": {"x": {"type": "d"}})"), TableError,
+               "integer parameter");
+  EXPECT_ERROR(with_signature(signature, R"("params": {"p": {"type": "l"}})"), TableError, "core dimension");
+  EXPECT_ERROR(with_signature("(n),(m)->(order)"), TableError, "keyword of every call");
+  EXPECT_ERROR(parse(R"("scratch": 4)"), TableError, "needs a \"signature\"");
+  EXPECT_ERROR(parse(R"("params": {"axis": {"type": "l"}})"), TableError, "keyword of every call");
+  EXPECT_ERROR(parse(R"("params": {"x": {"type": "D"}})"), TableError, "float32 or float64");
+  EXPECT_ERROR(parse(R"("params": {"x": {"type": "B", "default": -1}})"), TableError, "params.x.default",
+               "must fit uint8");
+  EXPECT_ERROR(parse(R"("params": {"x": {"type": "l", "default": 0, "min": 1}})"), TableError, "at least 1");
+  EXPECT_ERROR(parse(R"("params": {"x": {"type": "l", "defualt": 0}})"), TableError, "mean \"default\"");
+  EXPECT_ERROR(parse(R"("errors": {"a b": ""})"), TableError, "letters, digits");
+}
+
+}  // namespace
+}  // namespace ufkit::test

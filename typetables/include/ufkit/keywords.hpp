@@ -1,0 +1,71 @@
+// A call's keywords for parameters and core dimensions.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ufkit/dtype.hpp"
+
+namespace ufkit {
+
+using Shape = std::vector<std::int64_t>;
+
+/// As Python prints it: "(2, 3)", "(2,)" or "()".
+std::string to_string(const Shape& shape);
+
+/// An integer may stand for a real, but not the other way.
+using ParamValue = std::variant<bool, std::int64_t, double>;
+
+std::string to_string(const ParamValue& value);
+
+/// A value for one of the table's `params`, or the size of an output-only dimension that has no expression.
+struct Keyword {
+  Keyword(std::string keyword, ParamValue given) : name(std::move(keyword)), value(given) {}
+  /// One past the range of int64 becomes a real, which no integer parameter takes.
+  template <std::unsigned_integral Size>
+    requires(sizeof(Size) == 8)
+  Keyword(std::string keyword, Size size)
+      : Keyword(std::move(keyword), size > INT64_MAX ? ParamValue(static_cast<double>(size))
+                                                     : ParamValue(static_cast<std::int64_t>(size))) {}
+
+  std::string name;
+  ParamValue value;
+};
+
+/// One of a table's `params`.
+struct ParamInfo {
+  std::string name{};
+  DType dtype{};
+  /// Without one, every call must give a value.
+  std::optional<ParamValue> default_value{};
+  /// Inclusive.
+  std::optional<ParamValue> min{};
+  std::optional<ParamValue> max{};
+  std::string doc{};
+};
+
+/// One of a loop's `errors`.
+struct FailureInfo {
+  std::string name{};
+  std::string message{};
+};
+
+/// For each input and then each output, where its core dimensions are: `{{0}, {-1}, {}}`. If no output has
+/// any, the outputs' entries may be left out.
+using CoreAxes = std::vector<std::vector<std::int64_t>>;
+
+/// As the options of a call that have the same names.
+struct ShapeOptions {
+  /// Empty, or one entry for each output.
+  std::vector<std::optional<Shape>> out{};
+  CoreAxes axes{};
+  std::optional<std::int64_t> axis{};
+  bool keepdims = false;
+  std::vector<Keyword> params{};
+};
+
+}  // namespace ufkit

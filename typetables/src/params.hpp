@@ -1,0 +1,24 @@
+// Matching a call's keywords to a ufunc's parameters.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "typetables/src/table.hpp"
+
+namespace ufkit::detail {
+
+inline constexpr std::size_t max_params = 16;
+
+/// In the table's order: a double for each floating parameter, a bool for each bool, else an integer.
+using ParamValues = std::array<ParamValue, max_params>;
+
+/// The value as the parameter holds it. Throws TypeError or ValueError, with the end of a sentence about it.
+ParamValue check_param(const ParamInfo& param, const ParamValue& value);
+
+/// Fills in defaults. Size keywords are let through, for `match_cores`. Throws TypeError or ValueError.
+ParamValues bind_params(const UfuncSpec& ufunc, std::span<const Keyword> keywords);
+
+}  // namespace ufkit::detail

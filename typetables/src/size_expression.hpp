@@ -1,0 +1,49 @@
+// Integer arithmetic over sizes and parameters: "ceil_div(n + m - 1, step)".
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ufkit::detail {
+
+/// It has + - * / % with Python's rounding, parentheses, min, max and ceil_div.
+class SizeExpression {
+ public:
+  /// `names` are those it may use, with an empty one for each position that it may not. Throws ValueError.
+  SizeExpression(std::string_view text, const std::vector<std::string>& names);
+
+  const std::string& text() const { return text_; }
+
+  /// `values` go with the names. Throws OverflowError, or ValueError on a division by zero.
+  std::int64_t evaluate(std::span<const std::int64_t> values) const;
+
+ private:
+  enum class Operation : std::uint8_t {
+    number,
+    name,
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    ceil_div,
+    min,
+    max
+  };
+  struct Step {
+    Operation operation;
+    std::int64_t operand;
+  };
+  class Parser;
+
+  static std::int64_t combine(Operation operation, std::int64_t a, std::int64_t b);
+
+  std::string text_;
+  /// In postfix order.
+  std::vector<Step> steps_;
+};
+
+}  // namespace ufkit::detail

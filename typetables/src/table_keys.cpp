@@ -1,0 +1,162 @@
+#include "typetables/src/table_keys.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "typetables/src/dtype_facts.hpp"
+#include "typetables/src/params.hpp"
+#include "typetables/src/tokens.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+/// Python passes parameters beside these, and beside those of NumPy's methods.
+constexpr std::array<std::string_view, 16> call_keywords{
+    "out",      "where",  "dtype",  "signature",     "casting", "order", "axes",  "axis",
+    "keepdims", "params", "errors", "scratch_limit", "device",  "queue", "subok", "initial"};
+
+void check_keyword(const JsonNode& node, const std::string& name) {
+  if (std::ranges::count(call_keywords, name) > 0)
+    node.fail(concat(quote(name), " is a keyword of every call; choose another name"));
+}
+
+ParamValue read_value(const JsonNode& node, const ParamInfo& param) {
+  if (param.dtype == DType::bool_) return node.as_bool();
+  const double number = node.as_number();
+  const bool is_whole = number == std::floor(number) && std::abs(number) <= 0x1p53;
+  if (kind_of(param.dtype) != DTypeKind::floating && !is_whole)
+    node.fail("expected a whole number of at most 2^53");
+  return parse_at(node, [&] {
+    return check_param(param, is_whole ? ParamValue(static_cast<std::int64_t>(number)) : ParamValue(number));
+  });
+}
+
+ParamInfo read_param(const JsonNode& node) {
+  node.allow_only({"type", "default", "min", "max", "doc"});
+  check_keyword(node, node.key);
+  const JsonNode& type = node.require("type");
+  ParamInfo param{checked_name(node, node.key),
+                  parse_at(type, [&] { return parse_dtype(type.as_string()); })};
+  if (kind_of(param.dtype) >= DTypeKind::floating && param.dtype != DType::float32 &&
+      param.dtype != DType::float64) {
+    type.fail("a parameter is bool, an integer, float32 or float64");
+  }
+  // In this order, so that each is checked against those before.
+  if (const JsonNode* least = node.find("min")) param.min = read_value(*least, param);
+  if (const JsonNode* most = node.find("max")) param.max = read_value(*most, param);
+  if (const JsonNode* usual = node.find("default")) param.default_value = read_value(*usual, param);
+  if (const JsonNode* doc = node.find("doc")) param.doc = doc->as_string();
+  return param;
+}
+
+void read_signature(const JsonNode& node, UfuncSpec& ufunc) {
+  ufunc.signature = parse_at(node, [&] { return parse_core_signature(node.as_string()); });
+  const CoreSignature& signature = ufunc.signature;
+  if (signature.input_count != ufunc.nin() || signature.operands.size() != ufunc.nin() + ufunc.nout()) {
+    node.fail(concat("the loops have ", count_of(ufunc.nin(), "input"), " and ",
+                     count_of(ufunc.nout(), "output"), ", but this has ", signature.input_count, " and ",
+                     signature.operands.size() - signature.input_count));
+  }
+}
+
+TeamKind read_team(const JsonNode& node) {
+  const auto* found = std::ranges::find(team_names, node.as_string());
+  if (found == team_names.end()) {
+    node.fail(concat("unknown team ", quote(node.as_string()),
+                     suggest(node.as_string(), {team_names.begin(), team_names.end()})));
+  }
+  return static_cast<TeamKind>(found - team_names.begin());
+}
+
+/// What an expression may use: each dimension, and then each parameter, with a blank for any that it may not.
+std::vector<std::string> usable_names(const UfuncSpec& ufunc) {
+  std::vector<std::string> names;
+  for (const CoreDim& dim : ufunc.signature.dims) names.push_back(dim.fixed_size == 0 ? dim.name : "");
+  for (const ParamInfo& param : ufunc.params)
+    names.push_back(kind_of(param.dtype) == DTypeKind::floating ? "" : param.name);
+  return names;
+}
+
+SizeExpression read_expression(const JsonNode& node, const std::vector<std::string>& names) {
+  const std::string text = node.kind == JsonNode::Kind::number
+                               ? to_string(read_value(node, {.dtype = DType::int64}))
+                               : node.as_string();
+  return parse_at(node, [&] { return SizeExpression(text, names); });
+}
+
+void read_dims(const JsonNode& node, UfuncSpec& ufunc) {
+  const std::vector<std::string> output_only = ufunc.size_keywords();
+  std::vector<std::string> names = usable_names(ufunc);
+  std::vector<std::size_t> dims;
+  for (const JsonNode& member : node.members()) {
+    if (std::ranges::count(output_only, member.key) == 0) {
+      member.fail(concat(quote(member.key), " is no dimension that only outputs have",
+                         suggest(member.key, output_only)));
+    }
+    dims.push_back(std::ranges::find(names, member.key) - names.begin());
+    names[dims.back()].clear();
+  }
+  // Each may use those above it.
+  for (std::size_t i = 0; i < dims.size(); ++i) {
+    ufunc.computed_dims.emplace_back(dims[i], read_expression(node.members()[i], names));
+    names[dims[i]] = node.members()[i].key;
+  }
+}
+
+ScratchSpec read_scratch(const JsonNode& node, const UfuncSpec& ufunc) {
+  if (node.kind != JsonNode::Kind::object) return {read_expression(node, usable_names(ufunc)), std::nullopt};
+  node.allow_only({"size", "type"});
+  ScratchSpec scratch{read_expression(node.require("size"), usable_names(ufunc)), std::nullopt};
+  if (const JsonNode* type = node.find("type")) {
+    const DType dtype = parse_at(*type, [&] { return parse_dtype(type->as_string()); });
+    if (is_storage_only(dtype)) type->fail("long double only stores; use float64");
+    scratch.dtype = dtype;
+  }
+  return scratch;
+}
+
+}  // namespace
+
+std::string checked_name(const JsonNode& node, const std::string& name) {
+  if (!is_identifier(name))
+    node.fail(concat("the name ", quote(name),
+                     " must be ASCII letters, digits and underscores, with no digit first"));
+  return name;
+}
+
+std::vector<FailureInfo> read_errors(const JsonNode& node) {
+  constexpr std::size_t max_errors = 255;
+  if (node.members().size() > max_errors) node.fail(concat("more than ", max_errors, " errors"));
+  std::vector<FailureInfo> errors;
+  for (const JsonNode& member : node.members())
+    errors.push_back({checked_name(member, member.key), member.as_string()});
+  return errors;
+}
+
+void read_call_keys(const JsonNode& node, UfuncSpec& ufunc) {
+  ufunc.signature.input_count = ufunc.nin();
+  ufunc.signature.operands.resize(ufunc.nin() + ufunc.nout());
+  if (const JsonNode* signature = node.find("signature")) read_signature(*signature, ufunc);
+  if (const JsonNode* params = node.find("params")) {
+    if (params->members().size() > max_params) params->fail(concat("more than ", max_params, " parameters"));
+    for (const JsonNode& param : params->members()) {
+      if (std::ranges::count(ufunc.signature.dims, param.key, &CoreDim::name) > 0) {
+        param.fail(concat(param.key,
+                          " is a core dimension. One that only outputs have is a keyword already; else "
+                          "choose another name"));
+      }
+      ufunc.params.push_back(read_param(param));
+    }
+  }
+  for (const char* key : {"team", "dims", "scratch"}) {
+    const JsonNode* member = node.find(key);
+    if (member != nullptr && !ufunc.is_generalized())
+      member->fail(concat(quote(key), R"( needs a "signature" with core dimensions)"));
+  }
+  if (const JsonNode* team = node.find("team")) ufunc.team = read_team(*team);
+  if (const JsonNode* dims = node.find("dims")) read_dims(*dims, ufunc);
+  if (const JsonNode* scratch = node.find("scratch")) ufunc.scratch = read_scratch(*scratch, ufunc);
+  for (const std::string& keyword : ufunc.size_keywords()) check_keyword(node.require("signature"), keyword);
+}
+
+}  // namespace ufkit::detail

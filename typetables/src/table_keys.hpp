@@ -1,0 +1,27 @@
+// The keys of a ufunc that say how it is called, beyond its loops. Mistakes throw JsonError.
+#pragma once
+
+#include "typetables/src/json_node.hpp"
+#include "typetables/src/table.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit::detail {
+
+/// Runs the parser of a string's own language, and places its complaint in the table.
+template <class Parse>
+auto parse_at(const JsonNode& node, Parse parse) {
+  try {
+    return parse();
+  } catch (const Error& error) {
+    node.fail(error.what());
+  }
+}
+
+std::string checked_name(const JsonNode& node, const std::string& name);
+
+std::vector<FailureInfo> read_errors(const JsonNode& node);
+
+/// `signature`, `team`, `params`, `dims` and `scratch`. The loops must have been read.
+void read_call_keys(const JsonNode& node, UfuncSpec& ufunc);
+
+}  // namespace ufkit::detail
