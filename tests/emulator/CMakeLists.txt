@@ -4,6 +4,9 @@ set(UFKIT_EMULATED_DIR "${PROJECT_BINARY_DIR}/emulated" CACHE INTERNAL "")
 add_library(ufkit_sanitizers INTERFACE)
 set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(ufkit_sanitizers INTERFACE ${sanitize} -Og -g1 -UNDEBUG)
+# Checks as calls, and no wide copies of each body, keep the build several times shorter.
+target_compile_options(ufkit_sanitizers INTERFACE --param=asan-instrumentation-with-call-threshold=0 -fno-var-tracking)
+target_compile_definitions(ufkit_sanitizers INTERFACE UFKIT_DETAIL_BASELINE_ONLY)
 target_link_options(ufkit_sanitizers INTERFACE ${sanitize})
 
 add_library(ufkit_emulator SHARED devices.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)

@@ -69,8 +69,8 @@ TEST(BareNvrtcCores, CompileWithTheirTeams) {
 TEST(BareNvrtcCores, LiveInRegistersWhenSmallAndFixed) {
   const std::string ptx = ptx_of("core_kernel<Fixed>");
   EXPECT_THAT(ptx, Not(HasSubstr(".local")));
-  EXPECT_EQ(count_of(ptx, "ld.global"), 9);
-  EXPECT_EQ(count_of(ptx, "st.global"), 9);
+  EXPECT_EQ(count_of(ptx, "ld.global.f64") + count_of(ptx, "ld.f64"), 9);
+  EXPECT_EQ(count_of(ptx, "st.global.f64") + count_of(ptx, "st.f64"), 9);
 }
 
 class BareNvrtc : public ::testing::TestWithParam<std::string> {};

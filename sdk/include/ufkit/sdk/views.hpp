@@ -21,6 +21,16 @@ struct Widened<bfloat16> {
   using Type = float;
 };
 
+/// A loop over axes that is gone before the optimiser starts. With a real one, nvcc learns that a view's
+/// sizes are constants too late to unroll the body's loops over them.
+template <int Count, class Visit>
+UFKIT_FN void each_axis([[maybe_unused]] Visit visit) {
+  if constexpr (Count > 0) {
+    each_axis<Count - 1>(visit);
+    visit(Count - 1);
+  }
+}
+
 template <class Pointer, int Rank>
 struct Strided {
   Pointer first;
@@ -34,8 +44,7 @@ struct Strided {
   /// All its elements.
   UFKIT_FN int64_t size() const {
     int64_t count = 1;
-    UFKIT_UNROLL
-    for (int axis = 0; axis < Rank; ++axis) count *= sizes[axis];
+    each_axis<Rank>([&](int axis) { count *= sizes[axis]; });
     return count;
   }
   UFKIT_FN int64_t size(int axis) const { return sizes[axis]; }
@@ -54,11 +63,10 @@ struct Strided {
   UFKIT_FN Row row(int64_t index) const {
     Row inner{};
     inner.first = first + index * strides[0];
-    UFKIT_UNROLL
-    for (int axis = 1; axis < Rank; ++axis) {
-      inner.sizes[axis - 1] = sizes[axis];
-      inner.strides[axis - 1] = strides[axis];
-    }
+    each_axis<Rank - 1>([&](int axis) {
+      inner.sizes[axis] = sizes[axis + 1];
+      inner.strides[axis] = strides[axis + 1];
+    });
     return inner;
   }
 };

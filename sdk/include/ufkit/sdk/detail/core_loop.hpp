@@ -39,13 +39,12 @@ template <class O, bool UnitStride, class View, class Pointer, int Axes>
 UFKIT_FN View view_in_memory(Pointer first, const CoreGeometry<Axes>& geometry) {
   View view{};
   view.first = first;
-  UFKIT_UNROLL
-  for (int axis = 0; axis < O::rank; ++axis) {
+  each_axis<O::rank>([&](int axis) {
     view.sizes[axis] =
         O::fixed_size(axis) == any_size ? geometry.sizes[O::first_axis + axis] : O::fixed_size(axis);
     view.strides[axis] =
         UnitStride && axis == O::rank - 1 ? sizeof(typename O::Type) : geometry.strides[O::first_axis + axis];
-  }
+  });
   return view;
 }
 
@@ -55,7 +54,11 @@ UFKIT_FN View view_in_memory(Pointer first, const CoreGeometry<Axes>& geometry) 
 template <class O, class View, bool InRegisters>
 class CoreHolder {
  public:
-  UFKIT_FN explicit CoreHolder(View memory) : memory_(memory) {
+  using Copy = Group<typename O::Type, InRegisters ? O::register_count : 1>;
+
+  /// The copy is a variable of its own, so that the compiler knows the view's sizes before it has to place
+  /// that.
+  UFKIT_FN CoreHolder(View memory, Copy& copy) : memory_(memory), copy_(copy) {
     if constexpr (InRegisters && is_input) {
       UFKIT_UNROLL
       for (int i = 0; i < O::register_count; ++i)
@@ -77,8 +80,10 @@ class CoreHolder {
     if constexpr (InRegisters) {
       seen.first = local();
       int64_t stride = sizeof(T);
-      UFKIT_UNROLL
-      for (int axis = O::rank - 1; axis >= 0; stride *= O::fixed_size(axis--)) seen.strides[axis] = stride;
+      each_axis<O::rank>([&](int from_last) {
+        seen.strides[O::rank - 1 - from_last] = stride;
+        stride *= O::fixed_size(O::rank - 1 - from_last);
+      });
     }
     return seen;
   }
@@ -91,14 +96,16 @@ class CoreHolder {
 
   UFKIT_FN auto address_of(int64_t flat) const {
     auto address = memory_.first;
-    UFKIT_UNROLL
-    for (int axis = O::rank - 1; axis >= 0; flat /= O::fixed_size(axis--))
+    each_axis<O::rank>([&](int from_last) {
+      const int axis = O::rank - 1 - from_last;
       address += flat % O::fixed_size(axis) * memory_.strides[axis];
+      flat /= O::fixed_size(axis);
+    });
     return address;
   }
 
   View memory_;
-  Group<T, InRegisters ? O::register_count : 1> copy_{};
+  Copy& copy_;
 };
 
 template <class O>
@@ -114,6 +121,7 @@ struct CoreLoop<Op, Operands<Ins...>, Operands<Outs...>, CallSpec, Kind> {
 
   static constexpr TeamKind team_kind = Kind;
   static constexpr int operand_count = sizeof...(Ins) + sizeof...(Outs);
+
   static constexpr int axis_count = (Ins::rank + ...) + (Outs::rank + ...);
   static constexpr int element_bytes =
       (sizeof(typename Ins::Type) + ...) + (sizeof(typename Outs::Type) + ...);
@@ -127,19 +135,21 @@ struct CoreLoop<Op, Operands<Ins...>, Operands<Outs...>, CallSpec, Kind> {
     int signalled = 0;
     const Call<Spec> call{
         params, {}, {{scratch, {scratch_count}, {sizeof(typename Spec::Scratch)}}}, &signalled};
-    with_team(members, call, hold<Ins, In, UnitStride>(inputs, geometry).view()...,
-              hold<Outs, Out, UnitStride>(data[Outs::index], geometry).view()...);
+    with_team(members, call, hold<Ins, In, UnitStride>(inputs, geometry, {}).view()...,
+              hold<Outs, Out, UnitStride>(data[Outs::index], geometry, {}).view()...);
     return signalled;
   }
 
  private:
   /// A member of a larger team must not overwrite what the others stored.
+  template <class O, template <class, int> class Side>
+  using Holder =
+      CoreHolder<O, Side<typename O::Type, O::rank>, Kind == TeamKind::serial && O::fits_registers>;
+
   template <class O, template <class, int> class Side, bool UnitStride, class Pointer>
-  static UFKIT_FN auto hold(Pointer first, const CoreGeometry<axis_count>& geometry) {
-    using View = Side<typename O::Type, O::rank>;
-    return CoreHolder < O, View,
-           Kind == TeamKind::serial &&
-               O::fits_registers > (view_in_memory<O, UnitStride, View>(first, geometry));
+  static UFKIT_FN Holder<O, Side> hold(Pointer first, const CoreGeometry<axis_count>& geometry,
+                                       typename Holder<O, Side>::Copy&& copy) {
+    return {view_in_memory<O, UnitStride, Side<typename O::Type, O::rank>>(first, geometry), copy};
   }
 
   template <class Members, class... Views>

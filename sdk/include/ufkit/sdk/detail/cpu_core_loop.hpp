@@ -71,7 +71,7 @@ struct CpuCoreLoop<L, Operands<Ins...>> {
   }
 
   static LineLoop choose([[maybe_unused]] int isa, bool unit_stride) {
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(UFKIT_DETAIL_BASELINE_ONLY)
     if (isa >= UFKIT_ISA_AVX512 && unit_stride) return enter<on_avx512>;
     if (isa >= UFKIT_ISA_AVX2) return unit_stride ? enter<on_avx2<true>> : enter<on_avx2<false>>;
     return enter<on_baseline<false>>;
