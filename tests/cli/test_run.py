@@ -111,3 +111,10 @@ def test_auto_passes_over_a_gpu_that_the_plugin_has_no_code_for(ufkit):
 def test_a_loop_that_fails_leaves_no_output(ufkit, tmp_path):
     assert "positive_only" in ufkit.error("run", "positive_only", "[1, -1]", "-o", "y.npy")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_new_process_needs_no_compiler_and_writes_nothing(ufkit, device, tmp_path):
+    caches = {name: str(tmp_path) for name in ["HOME", "TMPDIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH"]}
+    ufkit.environment |= {**caches, "PATH": "", "CUDA_DISABLE_PTX_JIT": "1"}
+    assert "3.0" in ufkit("run", "log2", "[8]", "--device", device).stdout
+    assert [path for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size > 0] == []
