@@ -9,16 +9,24 @@ struct RollingMean {
   /// Infinities are counted and kept out of the sum, from which they could never be removed.
   struct Window {
     double finite_sum = 0;
+    /// The sum of the finite values' magnitudes, and the most that it has been.
+    double magnitude = 0, peak = 0;
     int valid = 0, plus_infinities = 0, minus_infinities = 0;
 
     /// A sign of 1 adds the value, and -1 removes it.
     UFKIT_FN void update(double value, int sign) {
       const auto infinity = ufkit::math::infinity<double>();
-      finite_sum += ufkit::math::abs(value) < infinity ? sign * value : 0;
+      const double finite = ufkit::math::abs(value) < infinity ? value : 0;
+      finite_sum += sign * finite;
+      magnitude += sign * ufkit::math::abs(finite);
+      peak = ufkit::math::max(peak, magnitude);
       valid += sign * !ufkit::math::is_nan(value);
       plus_infinities += sign * (value == infinity);
       minus_infinities += sign * (value == -infinity);
     }
+
+    /// Whether values that have left were so large that the sum lost the others' digits, or overflowed.
+    UFKIT_FN bool is_spoilt() const { return !(peak - 0x1p16 * magnitude <= 0); }
 
     UFKIT_FN double mean() const {
       double sum = finite_sum;
@@ -49,8 +57,11 @@ struct RollingMean {
       const int64_t begin = run * length;
       const int64_t end = math::min(begin + length, n);
       Window window;
-      for (int64_t i = math::max<int64_t>(begin - width + 1, 0); i < begin; ++i) window.update(x[i], 1);
       for (int64_t i = begin; i < end; ++i) {
+        if (i == begin || window.is_spoilt()) {
+          window = {};
+          for (int64_t j = math::max<int64_t>(i - width + 1, 0); j < i; ++j) window.update(x[j], 1);
+        }
         window.update(x[i], 1);
         y[i] = window.valid >= min_count ? static_cast<T>(window.mean()) : math::nan<T>();
         if (i + 1 >= width) window.update(x[i + 1 - width], -1);

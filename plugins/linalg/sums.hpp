@@ -44,11 +44,18 @@ UFKIT_FN int64_t count_strips(int64_t columns) { return (columns + strip_width -
 template <int Width, class Weight, class T, class Column>
 UFKIT_FN void sum_columns(Weight weight, ufkit::In<T, 2> matrix, Column column_of, ufkit::Out<T, 1> out) {
   using Sum = decltype(weight(0));
+  // In blocks, so that a long sum does not grow until it swamps its terms.
+  constexpr int64_t block = 512;
   Sum sums[Width]{};
-  for (int64_t k = 0; k < matrix.size(0); ++k) {
-    const Sum factor = weight(k);
+  for (int64_t k = 0; k < matrix.size(0);) {
+    Sum partial[Width]{};
+    for (const int64_t end = ufkit::math::min(k + block, matrix.size(0)); k < end; ++k) {
+      const Sum factor = weight(k);
+      UFKIT_UNROLL
+      for (int j = 0; j < Width; ++j) partial[j] += factor * promoted(matrix(k, column_of(j)));
+    }
     UFKIT_UNROLL
-    for (int j = 0; j < Width; ++j) sums[j] += factor * promoted(matrix(k, column_of(j)));
+    for (int j = 0; j < Width; ++j) sums[j] += partial[j];
   }
   UFKIT_UNROLL
   for (int j = 0; j < Width; ++j) out[column_of(j)] = demoted<T>(sums[j]);

@@ -140,6 +140,15 @@ TEST_P(Linalg, VecdotAlongAnAxis) {
   EXPECT_EQ(values(kept), values(dropped));
 }
 
+TEST_P(Linalg, LongSumsDoNotDrift) {
+  const auto mean_by = [&](std::string_view name, int64_t n) {
+    const Array tenths = full({1}, 0.1F, {}, queue()).broadcast_to({n});
+    return ufunc(name)(tenths, ones_like(tenths)).item().as<double>() / static_cast<double>(n);
+  };
+  EXPECT_NEAR(mean_by("vecdot", is_emulated() ? 1'000'000 : 10'000'000), 0.1, 1e-6);
+  EXPECT_NEAR(mean_by("matmul", 1'000'000), 0.1, 1e-5);
+}
+
 TEST_P(Linalg, VecdotOfOneHugeCore) {
   const std::int64_t side = is_emulated() ? 128 : 2048;
   const Array x = ones({side * side}, DType::float32, queue());

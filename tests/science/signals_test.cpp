@@ -76,6 +76,13 @@ TEST_P(RollingMean, RecoversOnceInfinitiesLeaveTheWindow) {
                         {1, INFINITY, INFINITY, 2.5, 3.5, -INFINITY, NAN, INFINITY, 5, 5.5, 6.5}));
 }
 
+TEST_P(RollingMean, RecoversOnceHugeValuesLeaveTheWindow) {
+  for (const double huge : {1e17, 1e308}) {
+    const Array means = test_ufunc("rolling_mean")(array<double>({huge, huge, 1, 1, 1, 1, 1}), 2);
+    EXPECT_EQ(values(means.slice({Slice{3}})), Doubles(4, 1));
+  }
+}
+
 TEST_P(RollingMean, TakesEmptyRows) {
   EXPECT_EQ(test_ufunc("rolling_mean")(empty({3, 0}, DType::float32, queue()), 4).shape(), (Shape{3, 0}));
 }

@@ -49,9 +49,18 @@ TEST_P(Teams, ReduceAtEverySize) {
   }
 }
 
+TEST(CpuTeams, GiveWayToTheBatchWhenThatKeepsMoreThreadsBusy) {
+  const Threads threads(16);
+  const auto size_for = [](const Shape& shape) {
+    return values(test_ufunc("census").call({zeros(shape, DType::int32)})[0])[0];
+  };
+  EXPECT_EQ(size_for({20, 70000}), 1);
+  EXPECT_EQ(size_for({2, 1 << 19}), 16);
+}
+
 TEST_P(Teams, SplitEachIndexToOneMember) {
   const Threads threads(3);
-  for (const Shape& shape : {Shape{100000}, {5, 1000}, {333, 3}, {40, 33}, {4, 0}, {2, 3, 70000}}) {
+  for (const Shape& shape : {Shape{100000}, {5, 1000}, {333, 3}, {40, 33}, {4, 0}, {2, 3, 100000}}) {
     for (const Order order : {Order::C, Order::F}) {
       const Array x =
           counting(shape, queue(), order == Order::C ? DType::float64 : DType::float32).copy(order);
@@ -66,7 +75,7 @@ TEST_P(Teams, SplitEachIndexToOneMember) {
 
 TEST_P(Teams, SortAndShareScratch) {
   const Threads threads(3);
-  const int64_t large = is_emulated() && on_cuda() ? 8200 : 70000;
+  const int64_t large = is_emulated() && on_cuda() ? 8200 : 100000;
   for (const Shape& shape : {Shape{2, 0}, {3, 1}, {70, 5}, {9, 51}, {2, 600}, {2, large}}) {
     const Array x = random_floats(shape, queue());
     Doubles expected = values(x);

@@ -6,6 +6,6 @@
 namespace ufkit::detail {
 
 /// One call of a ufunc, from its arguments to its queued work. The operand counts must have been checked.
-Results dispatch(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
+Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const CallOptions& options);
 
 }  // namespace ufkit::detail

@@ -67,9 +67,11 @@ UFKIT_FN auto sum_in_lanes(int64_t first, int64_t limit, int64_t step, Term term
   const int64_t stride = Lanes * step;
   const int64_t full_rounds_limit = limit - (stride - step);
 
+  // Blocks add into `total`, which is set aside before it grows large enough to swamp them.
   Value total{};
+  Value set_aside{};
   int64_t i = first;
-  while (i < full_rounds_limit) {
+  for (uint32_t block = 1; i < full_rounds_limit; ++block) {
     PartialSums<Value, Lanes> partial{};
     for (const int64_t end = math::min(full_rounds_limit, i + rounds * stride); i < end; i += stride) {
 #if defined(__CUDA_ARCH__)
@@ -82,9 +84,13 @@ UFKIT_FN auto sum_in_lanes(int64_t first, int64_t limit, int64_t step, Term term
         partial.set(lane, static_cast<Value>(partial.get(lane) + term(i + lane * step)));
     }
     total = static_cast<Value>(total + add_pairwise(partial));
+    if (block % 128 == 0) {
+      set_aside = static_cast<Value>(set_aside + total);
+      total = Value{};
+    }
   }
   for (; i < limit; i += step) total = static_cast<Value>(total + term(i));
-  return total;
+  return static_cast<Value>(set_aside + total);
 }
 
 }  // namespace sdk::detail

@@ -45,8 +45,9 @@ class CpuBatch {
     // The choice rests on shapes and the thread count alone, so that a reduction's bits repeat.
     const auto members =
         static_cast<int64_t>(std::min<double>(host_.thread_count, core_work_ / least_work_for_a_thread));
-    const bool shares_cores =
-        team != TeamKind::serial && members > 1 && cores_ < 4 * int64_t{host_.thread_count};
+    // Split members never wait for each other, so they also even out a batch that the threads do not divide.
+    const bool evens_out = team == TeamKind::split && members == host_.thread_count && cores_ < 4 * members;
+    const bool shares_cores = team != TeamKind::serial && members > 1 && (members > cores_ || evens_out);
     const int64_t workspaces = shares_cores ? 1 : workspace_count();
     if (scratch_bytes_ > 0) {
       scratch_ = static_cast<char*>(host_.scratch(&host_, workspaces * scratch_bytes_));
