@@ -81,6 +81,7 @@ struct HalfReference {
 
   UFKIT_FN operator float() const { return static_cast<float>(load_element<Half>(address, 0)); }
   UFKIT_FN void operator=(float value) const { store_element(address, 0, Half(value)); }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns the element, not the reference
   UFKIT_FN void operator=(const HalfReference& other) const { *this = static_cast<float>(other); }
   UFKIT_FN void operator+=(float value) const { *this = *this + value; }
   UFKIT_FN void operator-=(float value) const { *this = *this - value; }
