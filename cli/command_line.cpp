@@ -1,36 +1,14 @@
 #include "command_line.hpp"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <memory>
-#include <utility>
 
 #include "commands/commands.hpp"
+#include "grammar.hpp"
 #include "io/console.hpp"
-#include "text/literal.hpp"
 #include "ufkit/version.hpp"
 
 namespace ufkit::cli {
 namespace {
-
-// CLI11 splits "[1,2]" into two values and takes "-inf" for an option. A leading space hides both from it.
-std::string shield(const std::string& argument) {
-  const bool at_risk = argument.starts_with('[') || argument.starts_with(' ') || is_number_literal(argument);
-  return at_risk ? " " + argument : argument;
-}
-
-std::string unshield(const std::string& value) { return value.starts_with(' ') ? value.substr(1) : value; }
-
-template <class Value>
-CLI::Option* add_text(CLI::App& command, const std::string& name, Value& value, const std::string& help) {
-  return command.add_option(name, value, help)->transform(unshield)->type_name("");
-}
-
-void add_name(CLI::App& command, std::string& name) {
-  add_text(command, "NAME", name, "A ufunc, as NAME or PLUGIN.NAME")->required();
-}
-
-void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print JSON"); }
 
 void add_call_flags(CLI::App& command, CallFlags& flags) {
   add_text(command, "--dtype", flags.dtype, "The loop's type for every output")->type_name("TYPE");
@@ -54,15 +32,6 @@ void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
       ->type_name("POLICY");
   add_text(command, "--scratch-limit", flags.scratch_limit, "The most scratch memory to hold at once")
       ->type_name("BYTES");
-}
-
-/// The subcommand's callback owns the request that its options fill in.
-template <class Request>
-auto add_command(CLI::App& app, const std::string& name, void (*run)(const Request&),
-                 const std::string& help) {
-  const auto request = std::make_shared<Request>();
-  CLI::App* command = app.add_subcommand(name, help)->callback([request, run] { run(*request); });
-  return std::pair<CLI::App&, Request&>(*command, *request);
 }
 
 void add_list(CLI::App& app) {
