@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_executable(ufkit_cli
-  main.cpp
+# Everything but main(). It links no ufkit library, so that tests can pair it with the emulated one.
+add_library(ufkit_commands STATIC
   command_line.cpp
   commands/devices.cpp
   commands/list.cpp
@@ -23,8 +23,14 @@ add_executable(ufkit_cli
   text/columns.cpp
   text/literal.cpp
   text/number_text.cpp)
-target_include_directories(ufkit_cli PRIVATE .)
-target_link_libraries(ufkit_cli PRIVATE ufkit::ufkit ufkit_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_include_directories(ufkit_commands PUBLIC .)
+target_link_libraries(ufkit_commands PUBLIC ufkit_headers
+                      PRIVATE ufkit_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_subdirectory(checking)
+
+add_executable(ufkit_cli main.cpp)
+target_link_libraries(ufkit_cli PRIVATE ufkit_commands ufkit::ufkit ufkit_warnings)
 set_target_properties(ufkit_cli PROPERTIES OUTPUT_NAME ufkit)
 
 install(TARGETS ufkit_cli)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checking/commands.hpp"
 #include "commands/commands.hpp"
 #include "grammar.hpp"
 #include "io/console.hpp"
@@ -93,6 +94,7 @@ void run_command_line(const std::vector<std::string>& arguments) {
   app.footer("Plugins are found in the folders of UFKIT_PLUGIN_PATH, then among those shipped.");
   app.require_subcommand(1);
   for (const auto add : {add_list, add_show, add_resolve, add_run, add_devices}) add(app);
+  add_checking_commands(app);
 
   // CLI11 takes them last first.
   std::vector<std::string> shielded(arguments.size());

@@ -1,0 +1,1 @@
+target_sources(ufkit_commands PRIVATE commands.cpp)
