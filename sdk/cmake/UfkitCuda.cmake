@@ -1,5 +1,6 @@
 # Turns CUDA on if CUDA 13's nvcc is there, and picks the GPUs to build for. Include it at directory scope.
 include_guard(DIRECTORY)
+include("${CMAKE_CURRENT_LIST_DIR}/UfkitFlags.cmake")
 
 find_program(UFKIT_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
 mark_as_advanced(UFKIT_NVCC)
@@ -30,7 +31,7 @@ if(NOT _ufkit_archs)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   RESULT_VARIABLE _ufkit_query_failed OUTPUT_VARIABLE _ufkit_archs ERROR_QUIET)
   if(_ufkit_query_failed OR NOT _ufkit_archs MATCHES "^[0-9]")
-    set(_ufkit_archs 90)
+    set(_ufkit_archs ${UFKIT_DEFAULT_CUDA_ARCH})
   endif()
 endif()
 # Machine code only: PTX would be compiled by the driver at run time.

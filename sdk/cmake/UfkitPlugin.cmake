@@ -1,12 +1,14 @@
 #[[
 ufkit_add_plugin(NAME [TABLE file] [OUTPUT_DIRECTORY folder] [CPU_ONLY] [SOURCES file...])
 
-Adds the target NAME_plugin, which leaves NAME.json and libNAME.so in the output folder.
+Adds the target NAME_plugin, which leaves NAME.json and libNAME.so in the output folder, and the target
+NAME_check, which leaves libNAME.check.so there with the references for `ufkit check`.
 
   TABLE             by default NAME.json in the current source folder
   OUTPUT_DIRECTORY  by default the current binary folder
   CPU_ONLY          leaves the CUDA loops out
-  SOURCES           for a plugin written by hand against ufkit/abi.h: these are built, and nothing is generated
+  SOURCES           for a plugin written by hand against ufkit/abi.h: these are built, nothing is generated, and
+                    there is no NAME_check
 ]]
 macro(ufkit_add_plugin)
   # A macro, because a language can be enabled only at directory scope. Who builds no plugin needs no nvcc.
@@ -41,17 +43,26 @@ function(_ufkit_add_plugin name)
     return()
   endif()
 
-  _ufkit_generate("${arg_TABLE}" "${CMAKE_CURRENT_BINARY_DIR}/${name}_generated" cpu cuda)
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}_generated")
+  _ufkit_generate("${arg_TABLE}" "${generated}" cpu cuda)
   target_sources(${target} PRIVATE "${cpu}")
   if(UFKIT_CUDA AND NOT arg_CPU_ONLY)
     target_sources(${target} PRIVATE "${cuda}")
     target_compile_definitions(${target} PRIVATE UFKIT_PLUGIN_HAS_CUDA)
   endif()
+
+  # Built even for a table with no references, so that it never keeps one that the table has lost.
+  add_library(${name}_check MODULE "${generated}/check.cpp")
+  _ufkit_module(${name}_check ${name}.check "${arg_OUTPUT_DIRECTORY}" check.map)
+  # Else Make would run the generator for both libraries at once.
+  add_custom_target(${name}_sources DEPENDS "${cpu}")
+  add_dependencies(${target} ${name}_sources)
+  add_dependencies(${name}_check ${name}_sources)
 endfunction()
 
-# Writes a table's code into a folder, and returns the paths of its two source files.
+# Writes a table's code into a folder, and returns the paths of the plugin's two source files.
 function(_ufkit_generate table folder cpu_variable cuda_variable)
-  add_custom_command(OUTPUT "${folder}/loops.hpp" "${folder}/cpu.cpp" "${folder}/cuda.cu"
+  add_custom_command(OUTPUT "${folder}/loops.hpp" "${folder}/cpu.cpp" "${folder}/cuda.cu" "${folder}/check.cpp"
                      COMMAND ufkit::generate "${table}" "${folder}"
                      DEPENDS "${table}" ufkit::generate VERBATIM)
   set(${cpu_variable} "${folder}/cpu.cpp" PARENT_SCOPE)
@@ -68,24 +79,30 @@ function(_ufkit_plugin_library target name table folder)
                        DEPENDS "${table}" ufkit::generate VERBATIM)
     target_sources(${target} PRIVATE "${folder}/${name}.json")
   endif()
-  # The expression stops multi-config generators from adding a subfolder.
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "$<1:${folder}>"
-                        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
-                        UFKIT_TABLE "${table}")
-  _ufkit_compile_kernels(${target})
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${UFKIT_CMAKE_FOLDER}/plugin.map"
-                      "LINKER:--no-undefined" "LINKER:--as-needed")
+  _ufkit_module(${target} ${name} "${folder}" plugin.map)
+  set_target_properties(${target} PROPERTIES UFKIT_TABLE "${table}")
 endfunction()
 
-# Contraction is off so that every path rounds alike. The two other maths flags change no value: they let the
-# vectoriser ignore errno and exception flags. The parameter lets it check that a gufunc's many outputs are apart.
+# Makes a module libNAME.so in a folder, exporting only what the version script lists.
+function(_ufkit_module target name folder version_script)
+  include("${UFKIT_CMAKE_FOLDER}/UfkitFlags.cmake")
+  # The expression stops multi-config generators from adding a subfolder.
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "$<1:${folder}>"
+                        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+  _ufkit_compile_kernels(${target})
+  list(TRANSFORM UFKIT_LINKER_FLAGS PREPEND LINKER:)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${UFKIT_CMAKE_FOLDER}/${version_script}"
+                      ${UFKIT_LINKER_FLAGS})
+endfunction()
+
 function(_ufkit_compile_kernels target)
+  include("${UFKIT_CMAKE_FOLDER}/UfkitFlags.cmake")
   target_link_libraries(${target} PRIVATE ufkit::sdk)
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
-    "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:$<CONFIG:Debug>>>:-O3>"
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-max-version-for-alias-checks=64>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--compress-mode=size;-Xfatbin=-compress-all>")
+    "$<$<COMPILE_LANGUAGE:C,CXX>:${UFKIT_CXX_FLAGS}>"
+    "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<NOT:$<CONFIG:Debug>>>:${UFKIT_OPTIMISE_FLAGS}>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${UFKIT_GNU_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:${UFKIT_NVCC_FLAGS}>")
   if(UFKIT_CUDA)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${UFKIT_CUDA_TARGETS}" CUDA_RUNTIME_LIBRARY Static
                           CUDA_STANDARD 20)

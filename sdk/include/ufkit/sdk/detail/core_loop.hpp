@@ -165,10 +165,11 @@ struct CoreLoop<Op, Operands<Ins...>, Operands<Outs...>, CallSpec, Kind> {
 
   template <class... Arguments>
   static UFKIT_FN void with_call([[maybe_unused]] const Call<Spec>& call, Arguments... arguments) {
+    const Op op{};
     if constexpr (Spec::is_passed) {
-      Op{}(arguments..., call);
+      op(arguments..., call);
     } else {
-      Op{}(arguments...);
+      op(arguments...);
     }
   }
 };

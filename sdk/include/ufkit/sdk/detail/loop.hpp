@@ -52,21 +52,22 @@ struct NoCall {
 
 template <class Op, class Spec, class... T>
 UFKIT_FN auto call_kernel([[maybe_unused]] const Call<Spec>& call, T... values) {
+  const Op op{};
   constexpr bool has_half = (is_half<T> || ...);
   if constexpr (Spec::is_passed) {
     if constexpr (!has_half) {
-      return Op{}(values..., call);
+      return op(values..., call);
     } else if constexpr (has_overload_with<Op, Call<Spec>, T...>) {
-      return Op{}({values}..., call);
+      return op({values}..., call);
     } else {
-      return Op{}(convert<Wide<T>>(values)..., call);
+      return op(convert<Wide<T>>(values)..., call);
     }
   } else if constexpr (!has_half) {
-    return Op{}(values...);
+    return op(values...);
   } else if constexpr (has_overload_for<Op, T...>) {
-    return Op{}({values}...);
+    return op({values}...);
   } else {
-    return Op{}(convert<Wide<T>>(values)...);
+    return op(convert<Wide<T>>(values)...);
   }
 }
 
@@ -74,6 +75,12 @@ template <class T>
 inline constexpr int result_count = 1;
 template <class... T>
 inline constexpr int result_count<tuple<T...>> = sizeof...(T);
+
+template <class T>
+inline constexpr bool is_result =
+    is_complex<T> || is_half<T> || requires(T value) { static_cast<double>(value); };
+template <class... T>
+inline constexpr bool is_result<tuple<T...>> = (is_result<T> && ...);
 
 template <class... Sizes>
 UFKIT_FN constexpr int largest(Sizes... sizes) {
@@ -119,10 +126,12 @@ struct Loop<Op, Operands<In...>, Operands<Out...>, CallSpec> {
   template <class Read, class Write>
   static UFKIT_FN int apply(const typename Spec::Params& params, Read read, Write write) {
     int signalled = 0;
-    auto result = call_kernel<Op>(Call<Spec>{params, {}, {}, &signalled}, read(In{})...);
+    using Result = decltype(call_kernel<Op>(Call<Spec>{params, {}, {}, &signalled}, read(In{})...));
+    static_assert(is_result<Result>, "the kernel must return a number, or a ufkit::tuple of numbers");
     static_assert(
-        result_count<decltype(result)> == sizeof...(Out),
+        result_count<Result> == sizeof...(Out),
         "the kernel must return one value for each output in its table: several go in a ufkit::tuple");
+    auto result = call_kernel<Op>(Call<Spec>{params, {}, {}, &signalled}, read(In{})...);
     if constexpr (sizeof...(Out) == 1) {
       (write(Out{}, convert<typename Out::Type>(result)), ...);
     } else {

@@ -1,0 +1,13 @@
+# How loops are compiled and linked, by ufkit_add_plugin() and by `ufkit build` alike.
+
+# Contraction is off so that every path rounds alike. The two other maths flags change no value: they let the
+# vectoriser ignore errno and exception flags.
+set(UFKIT_CXX_FLAGS -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+set(UFKIT_OPTIMISE_FLAGS -O3)
+# This lets the vectoriser check that a gufunc's many outputs are apart.
+set(UFKIT_GNU_FLAGS --param=vect-max-version-for-alias-checks=64)
+# For a template that lacks UFKIT_FN, nvcc would only warn, and leave the call out of the kernel.
+set(UFKIT_NVCC_FLAGS --fmad=false --compress-mode=size -Xfatbin=-compress-all --diag-error=20011,20013,20014,20015)
+set(UFKIT_LINKER_FLAGS --no-undefined --as-needed)
+# Where there is no GPU to ask.
+set(UFKIT_DEFAULT_CUDA_ARCH 90)
