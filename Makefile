@@ -2,6 +2,7 @@
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 600
 
 VENV := $(BUILD)/venv
 PYTHON_TOOLS := $(VENV)/installed
@@ -10,7 +11,7 @@ COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 C_SOURCES = $(shell find . \( -path './build*' -o -path './.*' \) -prune -o \
                 -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\)' -print)
 
-.PHONY: help demo build test bench sweep lint format gpu-check clean configure
+.PHONY: help demo build test bench sweep fuzz lint format gpu-check clean configure
 # The steps share one build tree, and each is parallel inside.
 .NOTPARALLEL:
 
@@ -39,6 +40,9 @@ sweep: configure ## Check the error bounds on every float32
 	$(COMPILE) --target ufkit_sweep ufkit_plugins
 	$(BUILD)/bin/ufkit_sweep
 
+fuzz: ## Run libFuzzer on each parser, for FUZZ_SECONDS each
+	@scripts/fuzz.sh $(BUILD)-fuzz $(JOBS) $(FUZZ_SECONDS)
+
 lint: $(PYTHON_TOOLS) configure ## Check formatting, and run ruff, mypy and clang-tidy
 	@$(REQUIRE) format tidy
 	@clang-format-19 --dry-run --Werror $(C_SOURCES)
@@ -58,7 +62,7 @@ gpu-check: ## On a GPU host, offline: run the tests, where a skipped GPU test fa
 	@scripts/gpu-check.sh $(BUILD)-gpu-check $(JOBS) $(CMAKE_ARGS)
 
 clean: ## Delete the build trees
-	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-gpu-check
+	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-fuzz $(BUILD)-gpu-check
 
 configure:
 	@$(REQUIRE) product ninja tests

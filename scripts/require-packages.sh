@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: require-packages.sh [--no-install] GROUP...
-# Finds what the groups (product, ninja, tests, python, format, tidy) lack, and installs just that on Debian
-# and Ubuntu. It looks for programs and headers, so it does not matter where they came from.
+# Finds what the groups (product, ninja, tests, python, format, tidy, fuzz) lack, and installs just that on
+# Debian and Ubuntu. It looks for programs and headers, so it does not matter where they came from.
 set -euo pipefail
 
 compiler=${CXX:-g++}
@@ -37,6 +37,14 @@ has_compiler() { has_program "${compiler%% *}" && at_least "$($compiler -dumpver
 has_cmake() { has_program cmake && at_least "$(cmake --version | awk 'NR == 1 { print $3 }')" 3.25; }
 has_python() { python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
 
+has_python_headers() {
+  [[ -f $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/Python.h ]]
+}
+
+has_libfuzzer() {
+  has_program clang++-19 && [[ -f $(clang++-19 -print-resource-dir)/include/fuzzer/FuzzedDataProvider.h ]]
+}
+
 has_boost() {
   local header
   header=$(find_header boost/version.hpp) &&
@@ -70,7 +78,14 @@ find_missing() {
         need libgmock-dev "GoogleMock" has_header gmock/gmock.h
         need libbenchmark-dev "Google Benchmark" has_header benchmark/benchmark.h
         ;;
-      python) need python3-venv "Python 3.11 or later, with venv and pip" has_python ;;
+      python)
+        need python3-venv "Python 3.11 or later, with venv and pip" has_python
+        need python3-dev "Python's C headers" has_python_headers
+        ;;
+      fuzz)
+        need clang-19 "clang 19, under the name clang++-19" has_program clang++-19
+        need libclang-rt-19-dev "libFuzzer and the sanitizers for clang 19" has_libfuzzer
+        ;;
       format) need clang-format-19 "clang-format 19, under that name" has_program clang-format-19 ;;
       tidy) need clang-tidy-19 "clang-tidy 19, under that name" has_program clang-tidy-19 ;;
       *) fail "$0: no group is called '$group'" ;;

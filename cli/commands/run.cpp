@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <variant>
 
 #include "commands/commands.hpp"
@@ -12,6 +13,7 @@
 #include "npy/write.hpp"
 #include "text/array_text.hpp"
 #include "text/literal.hpp"
+#include "ufkit/creation.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::cli {
@@ -32,10 +34,18 @@ void check_counts(const UfuncInfo& ufunc, const RunRequest& request) {
   }
 }
 
+Array to_array(const ListLiteral& list) {
+  Array array = empty(list.shape, list.dtype);
+  const auto size = static_cast<std::size_t>(item_size(list.dtype));
+  for (std::size_t i = 0; i < list.values.size(); ++i)
+    std::memcpy(static_cast<char*>(array.data()) + i * size, list.values[i].data(), size);
+  return array;
+}
+
 /// It goes by the text alone, so that the meaning of a command does not depend on which files exist.
 Input read_input(const std::string& text) {
   if (is_number_literal(text)) return parse_number_literal(text);
-  if (is_list_literal(text) && !text.ends_with(".npy")) return parse_list_literal(text);
+  if (is_list_literal(text) && !text.ends_with(".npy")) return to_array(parse_list_literal(text));
   return read_npy(text);
 }
 

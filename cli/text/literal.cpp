@@ -4,13 +4,11 @@
 #include <charconv>
 #include <complex>
 #include <cstdlib>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "text/scanner.hpp"
-#include "ufkit/creation.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::cli {
@@ -69,15 +67,12 @@ class ListParser {
  public:
   explicit ListParser(std::string_view text) : text_(text), scanner_(text) {}
 
-  Array parse() {
+  ListLiteral parse() {
     item(0);
     if (!scanner_.at_end()) fail("text follows the closing bracket", scanner_.column());
-    Array array = empty(shape_, common_dtype(values_));
-    const auto size = static_cast<std::size_t>(item_size(array.dtype()));
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      std::memcpy(static_cast<char*>(array.data()) + i * size, values_[i].astype(array.dtype()).data(), size);
-    }
-    return array;
+    const DType dtype = common_dtype(values_);
+    for (Scalar& value : values_) value = value.astype(dtype);
+    return {std::move(shape_), dtype, std::move(values_)};
   }
 
  private:
@@ -151,6 +146,6 @@ Scalar parse_number_literal(std::string_view text) {
 
 bool is_list_literal(std::string_view text) { return Scanner(text).next_is('['); }
 
-Array parse_list_literal(std::string_view text) { return ListParser(text).parse(); }
+ListLiteral parse_list_literal(std::string_view text) { return ListParser(text).parse(); }
 
 }  // namespace ufkit::cli

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
-#include "ufkit/array.hpp"
+#include "ufkit/keywords.hpp"
+#include "ufkit/scalar.hpp"
 
 namespace ufkit::cli {
 
@@ -14,7 +16,16 @@ Scalar parse_number_literal(std::string_view text);
 
 /// Whether it starts as a list does.
 bool is_list_literal(std::string_view text);
-/// A host array, with the dtype that numpy.array would choose. Throws ValueError.
-Array parse_list_literal(std::string_view text);
+
+struct ListLiteral {
+  Shape shape;
+  /// The one that numpy.array would choose.
+  DType dtype;
+  /// In C order, all of that dtype.
+  std::vector<Scalar> values;
+};
+
+/// Throws ValueError.
+ListLiteral parse_list_literal(std::string_view text);
 
 }  // namespace ufkit::cli
