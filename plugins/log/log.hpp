@@ -28,4 +28,27 @@ using Log = Logarithm<Base::e>;
 using Log2 = Logarithm<Base::two>;
 using Log10 = Logarithm<Base::ten>;
 
+template <Base base>
+struct Reference {
+  template <class T>
+  T operator()(T x) const {
+    return ufkit::math::log(x) / log_of_base<T>();
+  }
+
+  template <class T>
+  ufkit::complex<T> operator()(ufkit::complex<T> z) const {
+    return ufkit::math::log(z) / log_of_base<T>();
+  }
+
+ private:
+  template <class T>
+  static T log_of_base() {
+    return base == Base::e ? T{1} : ufkit::math::log(T{base == Base::two ? 2 : 10});
+  }
+};
+
+using LogReference = Reference<Base::e>;
+using Log2Reference = Reference<Base::two>;
+using Log10Reference = Reference<Base::ten>;
+
 }  // namespace logs

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "sdk/generator/emit.hpp"
+#include "sdk/generator/references.hpp"
 
 namespace {
 
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
     write_if_changed(folder / "loops.hpp", code.loops);
     write_if_changed(folder / "cpu.cpp", code.cpu);
     write_if_changed(folder / "cuda.cu", code.cuda);
+    write_if_changed(folder / "check.cpp", ufkit::generator::emit_references(table));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';

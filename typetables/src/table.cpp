@@ -21,17 +21,6 @@ constexpr int newest_format = 1;
 constexpr std::uintmax_t max_table_bytes = 1 << 20;
 constexpr std::size_t max_loops = 4096;
 
-std::string read_kernel(const JsonNode& node) {
-  const std::string_view name = node.as_string();
-  for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 2) {
-    end = name.find("::", start);
-    if (!is_identifier(name.substr(start, end - start))) {
-      node.fail(concat(quote(name), R"( must be the name of a C++ type, such as "Log2" or "mine::Log2")"));
-    }
-  }
-  return node.as_string();
-}
-
 /// Every combination of the variables' values, the first variable changing slowest.
 std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
   std::vector<TypeBindings> combinations(1);
@@ -123,15 +112,16 @@ std::map<DType, double> read_max_ulp(const JsonNode& node, const std::vector<Loo
 
 UfuncSpec read_ufunc(const JsonNode& node) {
   node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible", "signature", "team", "dims", "params",
-                   "scratch", "errors"});
+                   "scratch", "errors", "reference", "ulp_of", "domain", "check_with"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
   const JsonNode* errors = node.find("errors");
   read_loops(node.require("loops"), errors == nullptr ? std::vector<FailureInfo>{} : read_errors(*errors),
              ufunc);
   read_call_keys(node, ufunc);
+  read_check_keys(node, ufunc);
   if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
-  if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_kernel(*kernel);
+  if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_functor(*kernel);
   if (const JsonNode* bounds = node.find("max_ulp")) ufunc.max_ulp = read_max_ulp(*bounds, ufunc.loops);
   if (const JsonNode* reproducible = node.find("reproducible")) ufunc.reproducible = reproducible->as_bool();
   return ufunc;

@@ -33,6 +33,26 @@ struct LoopRecord {
   std::string scratch;
 };
 
+/// What an error is measured in the last place of.
+enum class UlpOf : std::uint8_t { result, norm, inputs, scale };
+inline constexpr std::array<std::string_view, 4> ulp_of_names{"result", "norm", "inputs", "scale"};
+
+/// Inclusive. An open end is infinite.
+struct Interval {
+  double least;
+  double greatest;
+};
+
+struct CheckSpec {
+  /// The C++ functor; empty if there is none.
+  std::string reference;
+  UlpOf ulp_of = UlpOf::result;
+  /// For each input; nothing if any value will do, NaN included.
+  std::vector<std::optional<Interval>> domain;
+  /// Parameters, and the sizes of core dimensions.
+  std::vector<std::vector<Keyword>> check_with;
+};
+
 struct UfuncSpec {
   std::string name;
   std::string doc;
@@ -43,6 +63,7 @@ struct UfuncSpec {
   /// By output type.
   std::map<DType, double> max_ulp;
   bool reproducible = false;
+  CheckSpec checking;
   std::vector<ParamInfo> params;
   /// For each loop.
   std::vector<std::vector<FailureInfo>> errors;

@@ -20,17 +20,6 @@ void check_keyword(const JsonNode& node, const std::string& name) {
     node.fail(concat(quote(name), " is a keyword of every call; choose another name"));
 }
 
-ParamValue read_value(const JsonNode& node, const ParamInfo& param) {
-  if (param.dtype == DType::bool_) return node.as_bool();
-  const double number = node.as_number();
-  const bool is_whole = number == std::floor(number) && std::abs(number) <= 0x1p53;
-  if (kind_of(param.dtype) != DTypeKind::floating && !is_whole)
-    node.fail("expected a whole number of at most 2^53");
-  return parse_at(node, [&] {
-    return check_param(param, is_whole ? ParamValue(static_cast<std::int64_t>(number)) : ParamValue(number));
-  });
-}
-
 ParamInfo read_param(const JsonNode& node) {
   node.allow_only({"type", "default", "min", "max", "doc"});
   check_keyword(node, node.key);
@@ -122,6 +111,28 @@ std::string checked_name(const JsonNode& node, const std::string& name) {
     node.fail(concat("the name ", quote(name),
                      " must be ASCII letters, digits and underscores, with no digit first"));
   return name;
+}
+
+std::string read_functor(const JsonNode& node) {
+  const std::string_view name = node.as_string();
+  for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 2) {
+    end = name.find("::", start);
+    if (!is_identifier(name.substr(start, end - start))) {
+      node.fail(concat(quote(name), R"( must be the name of a C++ type, such as "Log2" or "mine::Log2")"));
+    }
+  }
+  return node.as_string();
+}
+
+ParamValue read_value(const JsonNode& node, const ParamInfo& param) {
+  if (param.dtype == DType::bool_) return node.as_bool();
+  const double number = node.as_number();
+  const bool is_whole = number == std::floor(number) && std::abs(number) <= 0x1p53;
+  if (kind_of(param.dtype) != DTypeKind::floating && !is_whole)
+    node.fail("expected a whole number of at most 2^53");
+  return parse_at(node, [&] {
+    return check_param(param, is_whole ? ParamValue(static_cast<std::int64_t>(number)) : ParamValue(number));
+  });
 }
 
 std::vector<FailureInfo> read_errors(const JsonNode& node) {

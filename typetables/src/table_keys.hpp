@@ -19,9 +19,17 @@ auto parse_at(const JsonNode& node, Parse parse) {
 
 std::string checked_name(const JsonNode& node, const std::string& name);
 
+/// The name of a C++ type.
+std::string read_functor(const JsonNode& node);
+
+ParamValue read_value(const JsonNode& node, const ParamInfo& param);
+
 std::vector<FailureInfo> read_errors(const JsonNode& node);
 
 /// `signature`, `team`, `params`, `dims` and `scratch`. The loops must have been read.
 void read_call_keys(const JsonNode& node, UfuncSpec& ufunc);
+
+/// `reference`, `ulp_of`, `domain` and `check_with`. The call keys must have been read.
+void read_check_keys(const JsonNode& node, UfuncSpec& ufunc);
 
 }  // namespace ufkit::detail
