@@ -1,9 +1,17 @@
 # Each shipped plugin is a folder with NAME.json in it, built just as anyone else's is.
-set(UFKIT_PLUGINS log linalg)
+set(available log linalg)
+set(UFKIT_PLUGINS all CACHE STRING "The shipped plugins to build: all, or a list from ${available}")
+if(UFKIT_PLUGINS STREQUAL "all")
+  set(UFKIT_PLUGINS ${available})
+endif()
+string(REPLACE "," ";" UFKIT_PLUGINS "${UFKIT_PLUGINS}")
 
 set(folder "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${UFKIT_SHIPPED_PLUGINS}")
 add_custom_target(ufkit_plugins)
 foreach(name IN LISTS UFKIT_PLUGINS)
+  if(NOT name IN_LIST available)
+    message(FATAL_ERROR "UFKIT_PLUGINS names \"${name}\", but the shipped plugins are: ${available}")
+  endif()
   ufkit_add_plugin(${name} TABLE ${name}/${name}.json OUTPUT_DIRECTORY "${folder}")
   target_link_libraries(${name}_plugin PRIVATE ufkit_warnings)
   add_dependencies(ufkit_plugins ${name}_plugin)

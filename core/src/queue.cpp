@@ -30,13 +30,13 @@ Queue Queue::create(Device device) {
   return {device, runtime().create_stream(device.index())};
 }
 
-Queue Queue::borrow(Device device, void* stream) {
+Queue Queue::borrow(Device device, void* stream, const std::shared_ptr<const void>& owner) {
   if (device.is_cpu()) {
     if (stream != nullptr)
       throw ValueError("a stream belongs to a CUDA device, but the device given is the cpu");
     return {};
   }
-  return {device, runtime().borrow_stream(device.index(), stream)};
+  return {device, {owner, runtime().borrow_stream(device.index(), stream)}};
 }
 
 void Queue::synchronize() const {

@@ -69,7 +69,7 @@ TEST_P(Gufuncs, FindCoresOnAnyAxis) {
   const Array moved = test_ufunc("convolve")(x, array<double>({1}), {.axes = {{0}, {0}, {-1}}});
   EXPECT_EQ(values(moved), values(x.transpose()));
 
-  EXPECT_ERROR(census.call({x}, {.axis = 2}), IndexError, "axis 2", "input 0");
+  EXPECT_ERROR(census.call({x}, {.axis = 2}), AxisError, "axis 2", "input 0");
   EXPECT_ERROR(census.call({x}, {.axes = {{0}}, .axis = 0}), TypeError, "not both");
   EXPECT_ERROR(census.call({x}, {.axes = {{0, 1}}}), ValueError, "1 core dimension");
   EXPECT_ERROR(test_ufunc("convolve")(x, x, {.axis = 0}), TypeError, "single shared");

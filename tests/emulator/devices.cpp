@@ -27,7 +27,7 @@ cudaError_t cudaGetLastError() { return cudaSuccess; }
 const char* cudaGetErrorString(cudaError_t error) {
   constexpr std::array texts{"no error",       "invalid argument", "invalid configuration",
                              "invalid device", "invalid handle",   "out of memory",
-                             "no device",      "no kernel image"};
+                             "no device",      "no kernel image",  "not ready"};
   return texts.at(error);
 }
 

@@ -111,6 +111,11 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return emulator::enqueue(stream, [recorded = *event] { recorded.stream->run_until(recorded.position); });
 }
 
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const auto lock = enter();
+  return event->stream->done >= event->position ? cudaSuccess : cudaErrorNotReady;
+}
+
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   delete event;
   return cudaSuccess;

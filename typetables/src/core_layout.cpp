@@ -132,14 +132,14 @@ class Matcher {
         wanted.push_back(options_.axis.value_or(-static_cast<std::int64_t>(i)));
     }
     if (wanted.size() != rank) {
-      fail<ValueError>(name_of(operand), " has ", count_of(rank, "core dimension"),
-                       ", but its entry in axes is ", to_string(wanted));
+      fail<AxisError>(name_of(operand), " has ", count_of(rank, "core dimension"),
+                      ", but its entry in axes is ", to_string(wanted));
     }
     const auto count = static_cast<std::int64_t>(ndim);
     std::vector<bool> is_core(ndim);
     for (std::int64_t& axis : wanted) {
       if (axis < -count || axis >= count)
-        fail<IndexError>("the axis ", axis, " is out of range for ", name_of(operand), ", which has ", ndim);
+        fail<AxisError>("the axis ", axis, " is out of range for ", name_of(operand), ", which has ", ndim);
       if (axis < 0) axis += count;
       if (is_core[axis]) fail<ValueError>("axes names the axis ", axis, " of ", name_of(operand), " twice");
       is_core[axis] = true;

@@ -26,7 +26,7 @@ struct CoreLayout {
 };
 
 /// An elementwise ufunc counts as having no core dimensions. The operand counts must have been checked, and
-/// the values bound from `options.params`. Throws ShapeError, TypeError, IndexError, ValueError or
+/// the values bound from `options.params`. Throws ShapeError, TypeError, AxisError, ValueError or
 /// OverflowError.
 CoreLayout match_cores(const UfuncSpec& ufunc, const std::vector<Shape>& inputs, const ShapeOptions& options,
                        const ParamValues& params);

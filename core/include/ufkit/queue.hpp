@@ -20,9 +20,9 @@ class Queue {
   static Queue best();
   /// A queue with a new stream of its own.
   static Queue create(Device device);
-  /// A queue on the caller's cudaStream_t, which must outlive its arrays and their queued work. Null means
-  /// the legacy default stream.
-  static Queue borrow(Device device, void* stream);
+  /// A queue on the caller's cudaStream_t, which must outlive its arrays and their queued work: an `owner` is
+  /// kept until the last of those arrays is gone. Null means the legacy default stream.
+  static Queue borrow(Device device, void* stream, const std::shared_ptr<const void>& owner = {});
 
   Device device() const { return device_; }
   /// The cudaStream_t, or null on the CPU.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -31,6 +32,22 @@ enum class Errors : std::uint8_t {
   ignore,
 };
 
+/// A new output that a call is about to need.
+struct OutputRequest {
+  /// Counts among the outputs.
+  std::size_t index = 0;
+  DType dtype{};
+  Shape shape{};
+  /// Those that `order` asks for.
+  Strides strides{};
+  /// Where the result is to end up.
+  Queue queue{};
+};
+
+/// Gives a writable array of that dtype and shape, on that device, which shares no memory with an operand; or
+/// nothing, to leave it to ufkit. It is called on the caller's thread, before any output is written.
+using Allocator = std::function<std::optional<Array>(OutputRequest)>;
+
 /// NumPy's keywords, and where to run.
 struct CallOptions {
   Outputs out{};
@@ -58,6 +75,8 @@ struct CallOptions {
   /// of `out`, else of its first array, and arrays on different devices are a PlacementError.
   std::optional<Device> device{};
   std::optional<Queue> queue{};
+  /// For results that belong in another library's memory.
+  Allocator allocator{};
 };
 
 /// Calls are thread-safe, and one that is refused leaves its outputs untouched.

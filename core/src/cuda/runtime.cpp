@@ -42,6 +42,17 @@ class CurrentDevice {
   bool changed_ = false;
 };
 
+using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
+
+Event record(const Queue& queue) {
+  const CurrentDevice current(queue);
+  cudaEvent_t created = nullptr;
+  check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "cudaEventCreateWithFlags");
+  Event event(created, cudaEventDestroy);
+  check(cudaEventRecord(event.get(), stream_of(queue)), "cudaEventRecord");
+  return event;
+}
+
 class CudaRuntime final : public Runtime {
  public:
   explicit CudaRuntime(int device_count) : gpus_(device_count) {}
@@ -70,10 +81,10 @@ class CudaRuntime final : public Runtime {
     return {stream, [](cudaStream_t finished) { cudaStreamDestroy(finished); }};
   }
 
-  std::shared_ptr<void> borrow_stream(int device, void* stream) override {
+  void* borrow_stream(int device, void* stream) override {
     properties(device);
     // Zero would mean another stream to a plugin built with per-thread default streams.
-    return {std::shared_ptr<void>(), stream == nullptr ? cudaStreamLegacy : stream};
+    return stream == nullptr ? cudaStreamLegacy : stream;
   }
 
   void synchronize(const Queue& queue) override {
@@ -82,13 +93,15 @@ class CudaRuntime final : public Runtime {
   }
 
   void order(const Queue& first, const Queue& second) override {
-    const CurrentDevice recording(first);
-    cudaEvent_t created = nullptr;
-    check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "cudaEventCreateWithFlags");
-    const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event(created, cudaEventDestroy);
-    check(cudaEventRecord(event.get(), stream_of(first)), "cudaEventRecord");
+    const Event event = record(first);
     const CurrentDevice waiting(second);
     check(cudaStreamWaitEvent(stream_of(second), event.get(), 0), "cudaStreamWaitEvent");
+  }
+
+  std::shared_ptr<void> mark(const Queue& queue) override { return record(queue); }
+
+  bool has_passed(void* mark) override {
+    return cudaEventQuery(static_cast<cudaEvent_t>(mark)) != cudaErrorNotReady;
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes, MemoryKind memory, const Queue& queue) override {
@@ -137,6 +150,12 @@ class CudaRuntime final : public Runtime {
       check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDefault, stream_of(queue)),
             "cudaMemcpyAsync");
     }
+  }
+
+  int current_device() override {
+    int device = 0;
+    check(cudaGetDevice(&device), "cudaGetDevice");
+    return device;
   }
 
   void on_device(int device, FunctionRef<void()> work) override {

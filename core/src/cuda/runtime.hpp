@@ -35,11 +35,16 @@ class Runtime {
   /// Throws DeviceError if there is no such device, as do the two that follow.
   virtual const Properties& properties(int device) = 0;
   virtual std::shared_ptr<void> create_stream(int device) = 0;
-  virtual std::shared_ptr<void> borrow_stream(int device, void* stream) = 0;
+  virtual void* borrow_stream(int device, void* stream) = 0;
 
   virtual void synchronize(const Queue& queue) = 0;
   /// Later work on `second` waits for what `first` holds now.
   virtual void order(const Queue& first, const Queue& second) = 0;
+
+  /// An event after what the queue holds now.
+  virtual std::shared_ptr<void> mark(const Queue& queue) = 0;
+  /// Whether the work before that mark has ended, well or not. It does not wait.
+  virtual bool has_passed(void* mark) = 0;
 
   /// Usable in the queue's order, and freed in it.
   virtual std::shared_ptr<void> allocate(std::size_t bytes, MemoryKind memory, const Queue& queue) = 0;
@@ -47,6 +52,8 @@ class Runtime {
   /// Queues a copy of contiguous bytes between arrays of any kinds of memory.
   virtual void copy_bytes(const Array& to, const Array& from, const Queue& queue) = 0;
 
+  /// The calling thread's.
+  virtual int current_device() = 0;
   /// Runs `work` with the device current, and then restores the caller's.
   virtual void on_device(int device, FunctionRef<void()> work) = 0;
   /// A loop from `to` to `to` that loads from every type.

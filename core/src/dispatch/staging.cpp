@@ -5,6 +5,7 @@
 #include "core/src/array/transfer.hpp"
 #include "core/src/dispatch/launch.hpp"
 #include "core/src/dispatch/overlap.hpp"
+#include "typetables/src/text.hpp"
 #include "ufkit/creation.hpp"
 
 namespace ufkit::detail {
@@ -28,18 +29,40 @@ void Staging::add_output(Dims shape, DType dtype, Order order, std::span<const V
   const Queue& queue = placement_.queue;
   const std::size_t index = outputs_.size();
   const Array* given = given_output(index);
-  if (given == nullptr) {
+  const std::optional<Array> offered =
+      given == nullptr && options_.allocator ? ask_allocator(shape, dtype, order, models) : std::nullopt;
+  const Array* target = offered ? &*offered : given;
+  if (target == nullptr) {
     outputs_.push_back(new_array(shape, dtype, queue, placement_.memory, order, models));
-  } else if (is_local(*given)) {
-    join_.add(state_of(*given).queue);
-    outputs_.push_back(*given);
+  } else if (is_local(*target)) {
+    join_.add(state_of(*target).queue);
+    outputs_.push_back(*target);
   } else {
     // Masked elements must come back as they were.
-    outputs_.push_back(options_.where
-                           ? given->to_device(queue)
-                           : empty_like(*given, {.queue = queue, .memory = default_memory(queue)}));
+    outputs_.push_back(options_.where && given != nullptr
+                           ? target->to_device(queue)
+                           : empty_like(*target, {.queue = queue, .memory = default_memory(queue)}));
+    destinations_.emplace_back(index, *target);
   }
   views_.push_back(view_of(outputs_[index]));
+}
+
+std::optional<Array> Staging::ask_allocator(Dims shape, DType dtype, Order order,
+                                            std::span<const View> models) const {
+  const Queue home = placement_.returns_to_host ? Queue::cpu() : placement_.queue;
+  std::optional<Array> offered = options_.allocator(
+      {outputs_.size(), dtype, to_shape(shape), dense_strides(shape, dtype, order, models), home});
+  if (!offered) return offered;
+  const ArrayState& state = state_of(*offered);
+  if (state.dtype != dtype || !std::ranges::equal(state.shape, shape) ||
+      state.queue.device() != home.device()) {
+    throw ValueError(concat("the allocator was asked for ", to_string(dtype), ' ', to_string(to_shape(shape)),
+                            " on ", to_string(home.device()), ", but gave ", to_string(state.dtype), ' ',
+                            to_string(state.shape), " on ", to_string(state.queue.device())));
+  }
+  if (const char* problem = why_not_writable(*offered))
+    throw ValueError(concat("the allocator's array ", problem));
+  return offered;
 }
 
 void Staging::add_mask() {
@@ -60,15 +83,12 @@ void Staging::guard_overlap(bool allows_same_view) {
 }
 
 Results Staging::deliver() {
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    const Array* given = given_output(i);
-    if (given != nullptr && !is_local(*given)) {
-      transfer(*given, outputs_[i]);
-      outputs_[i] = *given;
-    } else if (given == nullptr && placement_.returns_to_host) {
-      outputs_[i] = outputs_[i].to_device(Queue::cpu());
-    }
+  for (const auto& [index, destination] : destinations_) {
+    transfer(destination, outputs_[index]);
+    outputs_[index] = destination;
   }
+  for (std::size_t i = 0; placement_.returns_to_host && i < outputs_.size(); ++i)
+    outputs_[i] = outputs_[i].to_device(Queue::cpu());
   return std::move(outputs_);
 }
 

@@ -33,6 +33,8 @@ class Staging {
 
  private:
   const Array* given_output(std::size_t index) const;
+  std::optional<Array> ask_allocator(Dims shape, DType dtype, Order order,
+                                     std::span<const View> models) const;
   bool is_local(const Array& array) const;
   View reach(const Array& array);
   void replace_with_copy(View& view);
@@ -42,7 +44,10 @@ class Staging {
   QueueJoin join_;
   std::size_t input_count_ = 0;
   Views views_;
+  /// Those that the loop writes.
   Results outputs_;
+  /// By index, those on another device that they are then copied to.
+  std::vector<std::pair<std::size_t, Array>> destinations_;
   std::vector<Array> temporaries_;
 };
 

@@ -37,6 +37,10 @@ struct ValueError : Error {
 struct ShapeError : ValueError {
   using ValueError::ValueError;
 };
+/// `axis` or `axes` names an axis that an operand lacks, or not one for each of its core dimensions.
+struct AxisError : ValueError {
+  using ValueError::ValueError;
+};
 /// Operands on different devices, or memory that the device cannot reach.
 struct PlacementError : ValueError {
   using ValueError::ValueError;
