@@ -27,6 +27,7 @@ target_include_directories(ufkit_commands PUBLIC .)
 target_link_libraries(ufkit_commands PUBLIC ufkit_headers
                       PRIVATE ufkit_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+add_subdirectory(authoring)
 add_subdirectory(checking)
 
 add_executable(ufkit_cli main.cpp)

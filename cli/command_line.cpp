@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "authoring/commands.hpp"
 #include "checking/commands.hpp"
 #include "commands/commands.hpp"
 #include "grammar.hpp"
@@ -94,6 +95,7 @@ void run_command_line(const std::vector<std::string>& arguments) {
   app.footer("Plugins are found in the folders of UFKIT_PLUGIN_PATH, then among those shipped.");
   app.require_subcommand(1);
   for (const auto add : {add_list, add_show, add_resolve, add_run, add_devices}) add(app);
+  add_authoring_commands(app);
   add_checking_commands(app);
 
   // CLI11 takes them last first.

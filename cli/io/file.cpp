@@ -94,6 +94,12 @@ std::size_t File::read(void* data, std::size_t size) const {
   return done;
 }
 
+std::string File::read_rest() const {
+  std::string text(bytes_left().value_or(0), '\0');
+  text.resize(read(text.data(), text.size()));
+  return text;
+}
+
 void File::write(const void* data, std::size_t size) const {
   for (std::size_t done = 0; done < size;) {
     const ssize_t count = ::write(descriptor_, static_cast<const char*>(data) + done, size - done);
@@ -104,6 +110,15 @@ void File::write(const void* data, std::size_t size) const {
 
 void File::sync() const {
   if (::fsync(descriptor_) != 0) throw_from_errno(name_, "cannot write");
+}
+
+std::string read_file(const fs::path& path) {
+  return File(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path, "cannot read").read_rest();
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  File(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE), path, "cannot write")
+      .write(text.data(), text.size());
 }
 
 }  // namespace ufkit::cli

@@ -43,6 +43,8 @@ class File {
   std::optional<std::size_t> bytes_left() const;
   /// Returns how many it read, which is less than `size` only at the end of the file.
   std::size_t read(void* data, std::size_t size) const;
+  /// What is left of a regular file.
+  std::string read_rest() const;
   void write(const void* data, std::size_t size) const;
   /// Waits until the data is on disk. A full disk may only show here.
   void sync() const;
@@ -51,5 +53,11 @@ class File {
   int descriptor_;
   std::string name_;
 };
+
+/// The whole of a regular file.
+std::string read_file(const std::filesystem::path& path);
+
+/// Creates the file, or replaces what it holds.
+void write_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace ufkit::cli

@@ -15,15 +15,6 @@ using detail::concat;
 
 constexpr std::string_view banner = "// Generated from the plugin's table. Edit the table, not this file.\n";
 
-std::string_view cpp_type(DType dtype) {
-  static const std::map<char, std::string_view> names{
-      {'?', "bool"},     {'b', "int8_t"},         {'B', "uint8_t"},        {'h', "int16_t"},
-      {'H', "uint16_t"}, {'i', "int32_t"},        {'I', "uint32_t"},       {'l', "int64_t"},
-      {'L', "uint64_t"}, {'e', "half"},           {'E', "bfloat16"},       {'f', "float"},
-      {'d', "double"},   {'F', "complex<float>"}, {'D', "complex<double>"}};
-  return names.at(type_char(dtype));
-}
-
 /// `first_axis` counts the core axes of the operands so far.
 std::string operand_list(const detail::UfuncSpec& ufunc, const std::vector<DType>& dtypes, std::size_t index,
                          std::size_t& first_axis) {
@@ -57,11 +48,6 @@ void check_member_name(const std::string& name, const fs::path& table) {
     throw TableError(concat(table.string(), ": ", detail::quote(name),
                             " is reserved in C++, so it cannot name a parameter or an error"));
   }
-}
-
-bool takes_call(const detail::UfuncSpec& ufunc) {
-  return !ufunc.params.empty() || ufunc.scratch ||
-         std::ranges::any_of(ufunc.errors, [](const auto& errors) { return !errors.empty(); });
 }
 
 /// The struct that gives a body's Call its members: see NoCall.
@@ -111,10 +97,17 @@ std::string literal(const std::string& text) {
   return quoted + '"';
 }
 
-/// By absolute path, so that the plugin's folder need not be searched, where it could hide a system header.
-std::string include_line(const std::string& source, const fs::path& table) {
-  const std::string path = (fs::absolute(table).parent_path() / source).string();
-  if (path.find_first_of(std::string_view("\"\n\r\0", 4)) != std::string::npos) {
+/// clang++ and nvcc trace an error back only as far as the first mention of a function. With that in a line
+/// of its own here, and not in the SDK, the trace tells which loop failed.
+std::string mention(const std::string& function, const char* device, std::size_t number) {
+  return concat("[[maybe_unused]] constexpr auto ", device, "_map_", number, " = &", function, ";\n");
+}
+
+/// With its folder, so that the plugin's folder need not be searched, where it could hide a system header.
+std::string include_line(const std::string& source, const fs::path& table, const fs::path& folder_alias) {
+  const std::string path = fs::absolute(table).parent_path() / source;
+  const std::string spelt = folder_alias.empty() ? path : (folder_alias / source).string();
+  if (spelt.find_first_of(std::string_view("\"\n\r\0", 4)) != std::string::npos) {
     throw TableError(concat(table.string(), ": the source ", detail::quote(source),
                             " has a quote or a line break in its path, which #include cannot spell"));
   }
@@ -122,22 +115,38 @@ std::string include_line(const std::string& source, const fs::path& table) {
     throw TableError(concat(table.string(), ": the source ", detail::quote(source),
                             " is not a file (looked for ", path, ')'));
   }
-  return concat("#include \"", path, "\"\n");
+  return concat("#include \"", spelt, "\"\n");
 }
 
 }  // namespace
 
-GeneratedCode emit(const detail::Table& table, const fs::path& file) {
+std::string_view cpp_type(DType dtype) {
+  static const std::map<char, std::string_view> names{
+      {'?', "bool"},     {'b', "int8_t"},         {'B', "uint8_t"},        {'h', "int16_t"},
+      {'H', "uint16_t"}, {'i', "int32_t"},        {'I', "uint32_t"},       {'l', "int64_t"},
+      {'L', "uint64_t"}, {'e', "half"},           {'E', "bfloat16"},       {'f', "float"},
+      {'d', "double"},   {'F', "complex<float>"}, {'D', "complex<double>"}};
+  return names.at(type_char(dtype));
+}
+
+bool takes_call(const detail::UfuncSpec& ufunc) {
+  return !ufunc.params.empty() || ufunc.scratch ||
+         std::ranges::any_of(ufunc.errors, [](const auto& errors) { return !errors.empty(); });
+}
+
+GeneratedCode emit(const detail::Table& table, const fs::path& file, const fs::path& folder_alias) {
   if (table.sources.empty()) {
     throw TableError(concat(file.string(), R"(: "sources" must list the headers that define the kernels)"));
   }
   std::string includes;
-  for (const std::string& source : table.sources) includes += include_line(source, file);
+  for (const std::string& source : table.sources) includes += include_line(source, file, folder_alias);
 
   std::ostringstream types;
   std::ostringstream records;
   std::ostringstream pointers;
   std::ostringstream cuda;
+  std::string cpu_mentions;
+  std::string cuda_mentions;
   std::size_t count = 0;
   bool has_cores = false;
   for (const detail::UfuncSpec& ufunc : table.ufuncs) {
@@ -158,6 +167,10 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
               << literal(record.scratch) << ", " << literal(record.team) << "},\n";
       pointers << "    &records[" << count << "],\n";
       cuda << "    cuda_" << entry_points << name << ">(),\n";
+      const bool is_core = ufunc.is_generalized();
+      cpu_mentions += mention(concat(is_core ? "map_cores_on_cpu<" : "map_on_cpu<", name, '>'), "cpu", count);
+      cuda_mentions +=
+          mention(is_core ? "map_cores_on_cuda<" + name + '>' : "CudaLoop<" + name + ">::map", "cuda", count);
       ++count;
     }
   }
@@ -168,8 +181,8 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
       .loops = concat(banner, "#pragma once\n\n#include \"ufkit/sdk/detail/core_loop.hpp\"\n", includes, '\n',
                       open, types.str(), close),
       .cpu = concat(banner, "#include \"ufkit/sdk/detail/", has_cores ? "cpu_core_loop" : "cpu_loop",
-                    ".hpp\"\n#include \"loops.hpp\"\n\n", open,
-                    "#ifdef UFKIT_PLUGIN_HAS_CUDA\nextern const ufkit_entry_points cuda_loops[];\n"
+                    ".hpp\"\n#include \"loops.hpp\"\n\n", open, cpu_mentions,
+                    "\n#ifdef UFKIT_PLUGIN_HAS_CUDA\nextern const ufkit_entry_points cuda_loops[];\n"
                     "#define UFKIT_CUDA_LOOP(index) &cuda_loops[index]\n#else\n#define "
                     "UFKIT_CUDA_LOOP(index) nullptr\n#endif\n\n"
                     "const ufkit_loop records[] = {\n",
@@ -178,8 +191,8 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file) {
                     ", loops};\n", close,
                     "\nconst ufkit_plugin* ufkit_plugin_entry() { return &ufkit::sdk::detail::plugin; }\n"),
       .cuda = concat(banner, "#include \"ufkit/sdk/detail/cuda/", has_cores ? "core_launch" : "launch",
-                     ".hpp\"\n#include \"loops.hpp\"\n\n", open,
-                     "extern const ufkit_entry_points cuda_loops[] = {\n", cuda.str(), "};\n", close),
+                     ".hpp\"\n#include \"loops.hpp\"\n\n", open, cuda_mentions,
+                     "\nextern const ufkit_entry_points cuda_loops[] = {\n", cuda.str(), "};\n", close),
   };
 }
 

@@ -17,7 +17,15 @@ struct GeneratedCode {
   std::string cuda;
 };
 
-/// `file` is where the table was read, since its sources are relative to that. Throws TableError.
-GeneratedCode emit(const detail::Table& table, const std::filesystem::path& file);
+/// `file` is where the table was read, since its sources are relative to that. The code includes them by
+/// absolute path, or through `folder_alias`, a link to the table's folder. Throws TableError.
+GeneratedCode emit(const detail::Table& table, const std::filesystem::path& file,
+                   const std::filesystem::path& folder_alias = {});
+
+/// As a body spells it, within the namespace ufkit.
+std::string_view cpp_type(DType dtype);
+
+/// Whether the body has a Call as its last argument.
+bool takes_call(const detail::UfuncSpec& ufunc);
 
 }  // namespace ufkit::generator

@@ -27,6 +27,16 @@ TEST(Generator, InstantiatesTheTablesLoopsAndNoneOfItsProse) {
   EXPECT_THAT(code.loops + code.cpu + code.cuda, Not(HasSubstr("PROSE")));
 }
 
+TEST(Generator, AnAliasKeepsTheFoldersNameOutOfTheCode) {
+  const ScratchFolder folder;
+  const auto header = folder.write("k.hpp", "");
+  const auto table = folder.write("p.json", R"({"format": 1, "plugin": "p", "sources": ["k.hpp"],
+                                               "ufuncs": {"u": {"kernel": "K", "loops": ["f->f"]}}})");
+  const auto code = generator::emit(detail::read_table(table), table, "alias");
+  EXPECT_THAT(code.loops, HasSubstr(R"(#include "alias/k.hpp")"));
+  EXPECT_THAT(code.loops + code.cpu + code.cuda, Not(HasSubstr(header.parent_path().string())));
+}
+
 TEST(Generator, SaysWhatATableLacks) {
   const ScratchFolder folder;
   folder.write("k.hpp", "");

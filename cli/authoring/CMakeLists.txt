@@ -1,0 +1,15 @@
+target_sources(ufkit_commands PRIVATE
+  build.cpp commands.cpp compile.cpp compiler_output.cpp diagnosis.cpp installation.cpp process.cpp scaffold.cpp
+  stamp.cpp toolchain.cpp workspace.cpp $<TARGET_OBJECTS:ufkit_emit>)
+
+include("${UFKIT_CMAKE_FOLDER}/UfkitFlags.cmake")
+foreach(kind CXX OPTIMISE GNU NVCC LINKER)
+  list(JOIN UFKIT_${kind}_FLAGS "\", \"" ${kind})
+endforeach()
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+file(RELATIVE_PATH lib_to_data "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
+configure_file(settings.hpp.in generated/authoring/settings.hpp @ONLY)
+target_include_directories(ufkit_commands PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+# A build tree has no include or share folder. This file, which is never installed, names the source tree.
+file(WRITE "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ufkit/source-tree" "${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,197 @@
+#include "authoring/build.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "authoring/compile.hpp"
+#include "authoring/diagnosis.hpp"
+#include "authoring/installation.hpp"
+#include "authoring/stamp.hpp"
+#include "io/console.hpp"
+#include "io/output_files.hpp"
+#include "sdk/generator/emit.hpp"
+#include "sdk/generator/references.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::concat;
+
+/// What each file is to hold.
+using Contents = std::map<fs::path, std::string>;
+
+fs::path find_table(const fs::path& source) {
+  if (source.empty()) throw std::runtime_error("the folder's name is empty");
+  std::error_code error;
+  if (fs::is_regular_file(source, error) && source.extension() == ".json") return source;
+  const fs::directory_iterator files(source, error);
+  if (error) throw std::runtime_error(concat(source.string(), ": cannot read the folder: ", error.message()));
+
+  std::vector<std::string> names;
+  for (const fs::directory_entry& file : files) {
+    const std::string name = file.path().filename();
+    if (name.ends_with(".json") && !name.starts_with('.') && file.is_regular_file(error))
+      names.push_back(name);
+  }
+  // Other tools keep JSON in a project's folder too.
+  if (names.size() > 1) {
+    std::erase_if(names, [&](const std::string& name) {
+      return read_file(source / name).find("\"ufuncs\"") == std::string::npos;
+    });
+  }
+  if (names.empty()) {
+    throw std::runtime_error(source.string() +
+                             R"(: it has no table: a NAME.json with "ufuncs". 'ufkit new NAME' makes one)");
+  }
+  if (names.size() > 1) {
+    std::ranges::sort(names);
+    throw std::runtime_error(concat(source.string(), ": it has several tables (", detail::join(names),
+                                    "); give the path of one in place of the folder"));
+  }
+  return source / names.front();
+}
+
+void replace_files(const Contents& contents) {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : contents) names.push_back(path);
+  OutputFiles(names).commit([&](std::size_t index, const File& file) {
+    const std::string& text = contents.at(names[index]);
+    file.write(text.data(), text.size());
+  });
+}
+
+class Build {
+ public:
+  explicit Build(const BuildOptions& options)
+      : verbose_(options.verbose),
+        table_file_(find_table(options.source)),
+        folder_(table_file_.parent_path()),
+        table_(detail::read_table(table_file_)),
+        table_text_(read_file(table_file_)),
+        out_(options.output ? fs::path(*options.output) : folder_ / "build"),
+        toolchain_(find_toolchain(options.cpu_only, options.cuda_archs)) {
+    if (out_.empty()) throw std::runtime_error("the output folder's name is empty");
+    const generator::GeneratedCode code = generator::emit(table_, table_file_, source_link);
+    code_ = {{"loops.hpp", code.loops},
+             {"cpu.cpp", code.cpu},
+             {"cuda.cu", code.cuda},
+             {"check.cpp", generator::emit_references(table_)}};
+    recipe_ = make_recipe(toolchain_, has_references());
+  }
+
+  BuiltPlugin run() const {
+    BuiltPlugin built{table_.plugin, table_copy(), library(".so")};
+    if (has_references()) built.references = library(".check.so");
+    if (toolchain_.cuda) built.cuda_archs = toolchain_.cuda->archs;
+
+    // This needs no lock, and so no right to write.
+    const Stamp stamp = empty_stamp();
+    if (stamp.matches(record(".stamp")) && is_table_in_place()) return built;
+    const File lock = wait_for_other_builds();
+    built.rebuilt = !stamp.matches(record(".stamp"));
+    if (built.rebuilt) {
+      compile(stamp);
+    } else {
+      replace_files(table_if_changed());
+    }
+    return built;
+  }
+
+ private:
+  fs::path table_copy() const { return out_ / (table_.plugin + ".json"); }
+  fs::path library(const char* suffix) const { return out_ / concat("lib", table_.plugin, suffix); }
+  fs::path record(const char* suffix) const { return out_ / ".ufkit" / (table_.plugin + suffix); }
+  fs::path real_folder() const { return fs::canonical(fs::absolute(table_file_).parent_path()); }
+
+  bool has_references() const {
+    return std::ranges::any_of(table_.ufuncs,
+                               [](const auto& ufunc) { return !ufunc.checking.reference.empty(); });
+  }
+
+  /// The output folder may be the plugin's own, whose table must never be written over.
+  bool is_table_in_place() const {
+    std::error_code ignored;
+    return fs::equivalent(table_file_, table_copy(), ignored) ||
+           (fs::is_regular_file(table_copy(), ignored) && read_file(table_copy()) == table_text_);
+  }
+
+  Contents table_if_changed() const {
+    return is_table_in_place() ? Contents{} : Contents{{table_copy(), table_text_}};
+  }
+
+  Stamp empty_stamp() const {
+    std::string recipe = concat(toolchain_.identity, recipe_.text(), real_folder(), sdk_include_folder());
+    for (const auto& [name, text] : code_) recipe += text;
+    return {recipe, out_};
+  }
+
+  File wait_for_other_builds() const {
+    const fs::path path = record(".lock");
+    std::error_code error;
+    fs::create_directories(path.parent_path(), error);
+    if (error)
+      throw std::runtime_error(concat(out_.string(), ": cannot create the folder: ", error.message()));
+    File lock(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE), path, "cannot write");
+    // Some network file systems have no locks. Each file is still replaced whole there.
+    ::flock(lock.descriptor(), LOCK_EX);
+    return lock;
+  }
+
+  void compile(Stamp stamp) const {
+    Workspace workspace;
+    workspace.link(source_link, real_folder());
+    for (const auto& [name, text] : code_) write_file(workspace.folder() / name, text);
+    Compiler compiler(workspace, toolchain_);
+    const auto started = std::chrono::system_clock::now();
+    report(compiler.run(recipe_), compiler, workspace);
+
+    Contents outputs = table_if_changed();
+    outputs[library(".so")] = read_file(workspace.folder() / plugin_library);
+    if (has_references()) outputs[library(".check.so")] = read_file(workspace.folder() / check_library);
+    replace_files(outputs);
+    if (!has_references()) fs::remove(library(".check.so"));
+
+    stamp.add_inputs(compiler.inputs(), started);
+    for (const char* suffix : {".so", ".check.so"}) stamp.add_output(library(suffix).filename());
+    replace_files({{record(".stamp"), stamp.text()}});
+  }
+
+  /// Keeps the log, and tells of its first warning, or throws its first error.
+  void report(bool succeeded, const Compiler& compiler, const Workspace& workspace) const {
+    const std::string log = workspace.outside_text(compiler.log());
+    write_file(record(".log"), log);
+    if (verbose_) std::cerr << log;
+    const std::string more = concat("; the compilers' output is in ", record(".log").string());
+    const auto diagnostic = succeeded ? first_diagnostic(compiler.log(), "warning")
+                                      : first_diagnostic(compiler.last_output(), "error");
+    const std::string line = diagnostic ? explain(*diagnostic, table_, folder_, workspace) : "";
+    if (succeeded && diagnostic) print_warning(line + more);
+    if (succeeded) return;
+    if (diagnostic) throw std::runtime_error(line + more);
+    throw std::runtime_error(concat(table_file_.string(), ": the build failed: ",
+                                    workspace.outside_text(most_telling_line(compiler.last_output())), more));
+  }
+
+  bool verbose_;
+  fs::path table_file_;
+  fs::path folder_;
+  detail::Table table_;
+  std::string table_text_;
+  fs::path out_;
+  Toolchain toolchain_;
+  Contents code_;
+  Recipe recipe_;
+};
+
+}  // namespace
+
+BuiltPlugin build_plugin(const BuildOptions& options) { return Build(options).run(); }
+
+}  // namespace ufkit::cli

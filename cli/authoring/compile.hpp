@@ -1,0 +1,63 @@
+// From a table's generated code to its libraries.
+#pragma once
+
+#include <set>
+
+#include "authoring/toolchain.hpp"
+#include "authoring/workspace.hpp"
+
+namespace ufkit::cli {
+
+/// Every path in it is relative to the workspace.
+struct Recipe {
+  struct Compilation {
+    std::string source;
+    Command command;
+  };
+  struct Link {
+    std::string library;
+    /// The name of one of the SDK's.
+    std::string version_script;
+    Command command;
+    bool has_cuda = false;
+  };
+
+  /// In the order in which their errors are reported.
+  std::vector<Compilation> compilations;
+  std::vector<Link> links;
+
+  std::string text() const;
+};
+
+inline constexpr const char* plugin_library = "plugin.so";
+inline constexpr const char* check_library = "check.so";
+
+Recipe make_recipe(const Toolchain& toolchain, bool has_references);
+
+/// Runs a recipe in a workspace that has the generated code and the link to the plugin's folder.
+class Compiler {
+ public:
+  Compiler(Workspace& workspace, const Toolchain& toolchain);
+
+  /// Compiles all the sources at once, then links. It stops at the first failure, and returns false.
+  bool run(const Recipe& recipe);
+
+  /// Each command that ended, and what it printed. A failure comes last.
+  const std::string& log() const { return log_; }
+  const std::string& last_output() const { return last_output_; }
+  /// After a success: the files outside the workspace that it read.
+  const std::set<std::filesystem::path>& inputs() const { return inputs_; }
+
+ private:
+  bool finish(Process& process, const Command& command);
+  bool link(const Recipe::Link& step);
+  Command cuda_runtime_flags() const;
+
+  Workspace& workspace_;
+  const Toolchain& toolchain_;
+  std::string log_;
+  std::string last_output_;
+  std::set<std::filesystem::path> inputs_;
+};
+
+}  // namespace ufkit::cli

@@ -1,0 +1,149 @@
+#include "authoring/scaffold.hpp"
+
+#include <sys/stat.h>
+
+#include <cctype>
+#include <cerrno>
+#include <regex>
+
+#include "authoring/installation.hpp"
+#include "io/file.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::concat;
+
+constexpr std::size_t longest_name = 100;
+
+struct Template {
+  std::string_view keys;
+  std::string_view header;
+};
+
+constexpr std::string_view table_text = R"({
+  "$schema": "@schema@",
+  "format": 1,
+  "plugin": "@name@",
+  "sources": ["@name@.hpp"],
+  "ufuncs": {
+    "@name@": {
+      "kernel": "@Name@Kernel",
+      "reference": "@Name@Reference",@keys@
+    }
+  }
+}
+)";
+
+// The sum's rounding costs the quotient up to 1 ulp, and its own adds a half.
+constexpr Template elementwise{R"x(
+      "doc": "x / (1 + |x|)",
+      "loops": ["f->f", "d->d"],
+      "max_ulp": 1.5)x",
+                               R"(#include <ufkit/sdk.hpp>
+
+// One element, on the CPU and on CUDA. T is each type of the table's loops.
+struct @Name@Kernel {
+  template <class T>
+  UFKIT_FN T operator()(T x) const {
+    return x / (1 + ufkit::math::abs(x));
+  }
+};
+
+// The true value, for `ufkit check`. Here T is wider than the loop's type.
+struct @Name@Reference {
+  template <class T>
+  T operator()(T x) const {
+    return x / (1 + ufkit::math::abs(x));
+  }
+};
+)"};
+
+// One rounding, and a little for the reference's own.
+constexpr Template generalized{R"x(
+      "doc": "Each element's difference from the first.",
+      "signature": "(n)->(n)",
+      "team": "split",
+      "loops": ["f->f", "d->d"],
+      "max_ulp": 0.51)x",
+                               R"(#include <ufkit/sdk.hpp>
+
+// One core, on the CPU and on CUDA. The team's members share the indices of its range.
+struct @Name@Kernel {
+  template <class Team, class T>
+  UFKIT_FN void operator()(Team team, ufkit::In<T, 1> x, ufkit::Out<T, 1> y) const {
+    for (const auto i : team.range(x.size())) y[i] = x[i] - x[0];
+  }
+};
+
+// The true values, for `ufkit check`. Here T is wider than the loop's type.
+struct @Name@Reference {
+  template <class T>
+  void operator()(ufkit::In<T, 1> x, ufkit::Out<T, 1> y) const {
+    for (ufkit::int64_t i = 0; i < x.size(); ++i) y[i] = x[i] - x[0];
+  }
+};
+)"};
+
+/// With its suffix, the result is no keyword or macro, whatever the name.
+std::string camel_case(const std::string& name) {
+  std::string result;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool starts_word = i == 0 || name[i - 1] == '_';
+    if (name[i] != '_') result += starts_word ? static_cast<char>(std::toupper(name[i])) : name[i];
+  }
+  return result;
+}
+
+std::string file_uri(const fs::path& path) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string uri = "file://";
+  for (const unsigned char byte : path.string()) {
+    const auto c = static_cast<char>(byte);
+    const bool is_plain =
+        std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos;
+    uri += is_plain ? std::string{c} : std::string{'%', digits[byte / 16], digits[byte % 16]};
+  }
+  return uri;
+}
+
+/// No value has a `$` or an `@`.
+std::string fill(std::string_view text, const std::string& name, std::string_view keys) {
+  std::string filled(text);
+  const std::pair<const char*, std::string> blanks[] = {{"@name@", name},
+                                                        {"@Name@", camel_case(name)},
+                                                        {"@keys@", std::string(keys)},
+                                                        {"@schema@", file_uri(table_schema())}};
+  for (const auto& [blank, value] : blanks) filled = std::regex_replace(filled, std::regex(blank), value);
+  return filled;
+}
+
+}  // namespace
+
+void write_scaffold(const std::string& name, bool is_generalized) {
+  if (name.size() > longest_name || !std::regex_match(name, std::regex("[A-Za-z][A-Za-z0-9_]*"))) {
+    throw std::runtime_error(concat("the name ", detail::quote(name), " must be up to ", longest_name,
+                                    " ASCII letters, digits and underscores, with a letter first"));
+  }
+  const Template& chosen = is_generalized ? generalized : elementwise;
+  const std::string table = fill(table_text, name, chosen.keys);
+  const std::string header = fill(chosen.header, name, "");
+
+  const fs::path folder = name;
+  if (::mkdir(folder.c_str(), ACCESSPERMS) != 0) {
+    if (errno == EEXIST)
+      throw std::runtime_error(name + " is already here; choose another name, or another folder");
+    throw_from_errno(name, "cannot create the folder");
+  }
+  try {
+    write_file(folder / (name + ".json"), table);
+    write_file(folder / (name + ".hpp"), header);
+  } catch (...) {
+    fs::remove_all(folder);
+    throw;
+  }
+}
+
+}  // namespace ufkit::cli
