@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "commands/commands.hpp"
@@ -97,10 +98,11 @@ std::vector<Row> loop_rows(const UfuncInfo& ufunc) {
 /// An error that several loops share is given once.
 std::vector<Row> error_rows(const UfuncInfo& ufunc) {
   std::vector<Row> rows{{"ERROR", "MESSAGE"}};
+  std::set<Row> seen;
   for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
     for (const FailureInfo& error : ufunc.errors(i)) {
       const Row row{error.name, error.message};
-      if (std::ranges::count(rows, row) == 0) rows.push_back(row);
+      if (seen.insert(row).second) rows.push_back(row);
     }
   }
   return rows;
@@ -115,7 +117,7 @@ std::string as_text(const UfuncInfo& ufunc, const PluginInfo& plugin, const Libr
       {"devices", library.error ? "unknown: " + *library.error : join(library.devices, ", ")},
       {"reproducible", ufunc.reproducible() ? "yes" : "not promised"}};
   const std::string title = shortest_name(ufunc) + (ufunc.doc().empty() ? "" : ": " + ufunc.doc());
-  std::string text = title + "\n\n" + align_columns(facts);
+  std::string text = without_controls(title, "\n\t") + "\n\n" + align_columns(facts);
   for (const std::vector<Row>& rows : {keyword_rows(ufunc), loop_rows(ufunc), error_rows(ufunc)}) {
     if (rows.size() > 1) text += "\n" + align_columns(rows);
   }

@@ -27,8 +27,9 @@ Json params_of(const UfuncInfo& ufunc) {
 Json errors_by_loop(const UfuncInfo& ufunc) {
   Json errors = Json::object();
   for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
-    for (const FailureInfo& error : ufunc.errors(i))
-      errors[to_string(ufunc.loops()[i])][error.name] = error.message;
+    if (ufunc.errors(i).empty()) continue;
+    Json& of_loop = errors[to_string(ufunc.loops()[i])];
+    for (const FailureInfo& error : ufunc.errors(i)) of_loop[error.name] = error.message;
   }
   return errors;
 }
@@ -49,6 +50,11 @@ Json table_facts(const UfuncInfo& ufunc) {
           {"errors", errors_by_loop(ufunc)}};
 }
 
-bool can_fail(const UfuncInfo& ufunc) { return !errors_by_loop(ufunc).empty(); }
+bool can_fail(const UfuncInfo& ufunc) {
+  for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
+    if (!ufunc.errors(i).empty()) return true;
+  }
+  return false;
+}
 
 }  // namespace ufkit::cli

@@ -47,7 +47,7 @@ DType dtype_of_code(std::string_view code) {
   for (const DType dtype : all_dtypes()) {
     if (npy_can_hold(dtype) && code == type_code(dtype)) return dtype;
   }
-  const std::string quoted = " (dtype '" + std::string(code.substr(0, 20)) + "')";
+  const std::string quoted = " (dtype '" + excerpt(code) + "')";
   const auto not_numbers = [&](const std::string& content) {
     return NpyError("it holds " + content + quoted + "; convert it to a numeric dtype with astype");
   };
@@ -72,7 +72,7 @@ class DictParser {
     while (!scanner_.accept('}')) {
       const std::string_view key = string();
       if (std::erase(missing, key) == 0) {
-        fail_malformed("the key '" + std::string(key.substr(0, 20)) + "' is unknown or repeated");
+        fail_malformed("the key '" + excerpt(key) + "' is unknown or repeated");
       }
       expect(':');
       if (key == "descr") descr();
@@ -133,7 +133,7 @@ class DictParser {
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), size);
     if (error == std::errc::result_out_of_range) throw NpyError("its shape is too large for any array");
     if (error != std::errc() || end != word.data() + word.size() || size < 0) {
-      fail_malformed("the shape has the size '" + std::string(word.substr(0, 20)) + "'");
+      fail_malformed("the shape has the size '" + excerpt(word) + "'");
     }
     return size;
   }
@@ -170,7 +170,8 @@ std::size_t npy_header_size(std::string_view prefix) {
   std::size_t length = 0;
   for (std::size_t i = dict_start(prefix); i > version_end; --i) length = length << 8 | byte(i - 1);
   if (length < 2 || length > largest_header) {
-    fail_malformed("it claims to be " + std::to_string(length) + " bytes long");
+    fail_malformed("it claims to be " + std::to_string(length) + " bytes long" +
+                   (length < 2 ? "" : ", but the limit is " + std::to_string(largest_header)));
   }
   return dict_start(prefix) + length;
 }

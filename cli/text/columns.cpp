@@ -1,6 +1,7 @@
 #include "text/columns.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstddef>
 
 namespace ufkit::cli {
@@ -8,6 +9,14 @@ namespace ufkit::cli {
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) text.append(i > 0 ? separator : "").append(items[i]);
+  return text;
+}
+
+std::string without_controls(std::string text, std::string_view kept) {
+  const auto is_unwanted = [&](char c) {
+    return std::iscntrl(static_cast<unsigned char>(c)) != 0 && kept.find(c) == std::string_view::npos;
+  };
+  std::ranges::replace_if(text, is_unwanted, ' ');
   return text;
 }
 
@@ -19,8 +28,8 @@ std::string align_columns(const std::vector<Row>& rows) {
   }
   std::string text;
   for (Row row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) row[i].resize(widths[i], ' ');
-    const std::string line = join(row, "  ");
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) row[i].resize(widths[i], ' ');
+    const std::string line = without_controls(join(row, "  "));
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }
   return text;

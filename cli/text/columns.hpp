@@ -9,6 +9,9 @@ namespace ufkit::cli {
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
+/// With spaces for control characters, so that a table's text cannot steer the terminal.
+std::string without_controls(std::string text, std::string_view kept = "");
+
 using Row = std::vector<std::string>;
 
 /// One line for each row, with the cells aligned on the left.

@@ -40,7 +40,7 @@ template <class Integer>
 Scalar parse_integer(std::string_view text) {
   Integer value = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) {
-    throw ValueError("the integer " + std::string(text) +
+    throw ValueError("the integer " + excerpt(text) +
                      " does not fit in 64 bits; add .0 to make it a float");
   }
   return value;
@@ -80,10 +80,7 @@ class ListParser {
   static constexpr std::int64_t unknown_size = -1;
 
   [[noreturn]] void fail(const std::string& problem, std::size_t column) const {
-    constexpr std::size_t most_shown = 40;
-    throw ValueError("in the list '" + std::string(text_.substr(0, most_shown)) +
-                     (text_.size() > most_shown ? "..." : "") + "', column " + std::to_string(column) + ": " +
-                     problem);
+    throw ValueError("in the list '" + excerpt(text_) + "', column " + std::to_string(column) + ": " + problem);
   }
 
   void item(std::size_t depth) {
@@ -117,7 +114,7 @@ class ListParser {
   void number(std::size_t depth, std::size_t column) {
     const std::string_view word = scanner_.take_until("[], \t\r\n");
     if (word.empty()) fail("expected a number", column);
-    if (!is_number_literal(word)) fail("'" + std::string(word) + "' is not a number", column);
+    if (!is_number_literal(word)) fail("'" + excerpt(word) + "' is not a number", column);
     if (depth != shape_.size()) fail("it is ragged: a number stands among lists", column);
     values_.push_back(parse_number_literal(word));
   }
@@ -138,7 +135,7 @@ Scalar parse_number_literal(std::string_view text) {
   text = trimmed(text);
   if (const auto truth = read_bool(text)) return *truth;
   const std::optional<Scalar> inexact = read_inexact(text);
-  if (!inexact) throw ValueError("'" + std::string(text) + "' is not a number");
+  if (!inexact) throw ValueError("'" + excerpt(text) + "' is not a number");
   if (text.find_first_not_of("+-0123456789") != std::string_view::npos) return *inexact;
   if (text.starts_with('-')) return parse_integer<std::int64_t>(text);
   return parse_integer<std::uint64_t>(text.substr(text.starts_with('+') ? 1 : 0));

@@ -5,7 +5,12 @@
 #include <cstddef>
 #include <string_view>
 
+#include "typetables/src/text.hpp"
+
 namespace ufkit::cli {
+
+/// The start of some input, fit for a message.
+inline std::string excerpt(std::string_view text) { return detail::printable(text, 40); }
 
 /// Every step passes over leading white space.
 class Scanner {

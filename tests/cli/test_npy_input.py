@@ -128,6 +128,8 @@ BAD_FILES = {
     "many axes": (with_shape(str((1,) * 65)), "more than 64 axes"),
     "missing key": (with_header("{'descr': '<f8', 'shape': ()}"), "'fortran_order' is missing"),
     "repeated key": (with_header("{'shape': (), 'shape': ()}"), "'shape' is unknown or repeated"),
+    "stray bytes": (GOOD.replace(b"descr", b"d\x1b\xffcr"), r"the key 'd\x1b\xffcr'"),
+    "header past the limit": (b"\x93NUMPY\x02\x00\x01\x00\x10\x00{}", "1048577 bytes long, but the limit"),
     "bad order": (GOOD.replace(b"False", b"maybe"), "neither True nor False"),
     "unclosed": (with_header("{'descr': '<f8"), "malformed header"),
     "trailing text": (GOOD.replace(b"}  ", b"} x"), "text follows"),

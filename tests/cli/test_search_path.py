@@ -90,3 +90,28 @@ def test_which_commands_open_a_library(ufkit, line, opens):
 def test_json_survives_a_path_that_is_not_utf8(ufkit, write_table):
     ufkit.search(write_table(os.fsdecode(b"caf\xe9"), "latin", twice=["f->f"]))
     assert ufkit.json("list")["plugins"][0]["table"].endswith("caf\N{REPLACEMENT CHARACTER}/latin.json")
+
+
+def test_a_thousand_plugins_are_listed_with_those_skipped(ufkit, write_table):
+    for number in range(1000):
+        folder = write_table("plugins", f"p{number:03}", twice=["f->f" if number % 4 else "f"])
+    ufkit.search(folder)
+    result = ufkit("list")
+    listed = [line.split()[1] for line in result.stdout.splitlines() if "twice" in line]
+    assert listed == [f"p{number:03}" for number in range(1000) if number % 4]
+    warnings = result.stderr.splitlines()
+    assert len(warnings) == 250
+    assert all(f"p{4 * position:03}.json" in line for position, line in enumerate(warnings))
+
+
+def test_a_tables_text_cannot_steer_the_terminal(ufkit, write_table):
+    table = write_table("plugins", "loud", twice=["f->f"]) / "loud.json"
+    table.write_text(
+        table.read_text().replace("A test.", r"é\u001b[2J\rone\ntwo").replace("1.0.0", r"\u0007")
+    )
+    ufkit.search(table.parent)
+    assert "é [2J one\n" in ufkit("list").stdout
+    shown = ufkit("show", "twice").stdout
+    assert shown.startswith("twice: é [2J one\ntwo\n")
+    assert "\a" not in shown
+    assert ufkit.json("show", "twice")["doc"] == "é\x1b[2J\rone\ntwo"

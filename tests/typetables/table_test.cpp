@@ -71,6 +71,11 @@ TEST(Tables, TakeNamesAndVariablesForTypes) {
               ElementsAre("fi->f", "fl->f", "di->d", "dl->d"));
 }
 
+TEST(Tables, ExpandAlikeInAnyOrderOfKeys) {
+  for (const char* keys : {R"("types": "UT->T", "U": "il", "T": "fd")", R"("T": "fd", "U": "il", "types": "UT->T")"})
+    EXPECT_THAT(loops_of(std::string("{") + keys + "}"), ElementsAre("if->f", "id->d", "lf->f", "ld->d"));
+}
+
 TEST(Tables, TakeOneBoundForEveryOutput) {
   const auto table = parse(with(R"({"f": 0.5, "float64": 2})", "3"));
   EXPECT_EQ(table.ufuncs[0].max_ulp, (std::map<DType, double>{{DType::float32, 3}, {DType::float64, 3}}));
@@ -115,14 +120,56 @@ TEST(Tables, KeepNamesFromBecomingCode) {
 }
 
 TEST(Tables, PointAtBrokenJson) {
-  EXPECT_ERROR(parse(with("true", "true,")), TableError, "mine.json:13:", "not valid JSON");
+  EXPECT_ERROR(parse(with("true", "true,")), TableError, "mine.json:13:", "not valid JSON", "comma after the last");
   EXPECT_ERROR(parse(""), TableError, "mine.json:1:", "end of input");
   EXPECT_ERROR(parse(std::string("\xFF\xFE{\0}\0", 6)), TableError, "UTF-8");
   for (std::size_t length = 0; length < clean.size(); length += 7)
     EXPECT_ERROR(parse(clean.substr(0, length)), TableError);
 }
 
+TEST(Tables, AreQuotedAsOneLineOfUtf8) {
+  EXPECT_ERROR(parse(with("See", "caf\xE9 au")), TableError, "mine.json:8:", "UTF-8", R"(caf\xe9)");
+  EXPECT_ERROR(parse(with("\"doc\"", R"("d\u001b[2J\n")")), TableError, R"(at ufuncs.twice.d\x1b[2J\x0a:)");
+  EXPECT_ERROR(loops_of("\"f\u00a0->f\""), TableError, R"(unknown type "f\u00a0")");
+  EXPECT_ERROR(loops_of("\"fé->f\""), TableError, R"(unknown type "fé")");
+  EXPECT_ERROR(loops_of('"' + std::string(79, 'x') + "éé->f\""), TableError, "xé...\"");
+}
+
+/// A table of that many ufuncs, each with these keys.
+std::string repeated(int count, const std::string& keys) {
+  std::string text = R"({"format": 1, "plugin": "mine", "ufuncs": {)";
+  for (int i = 0; i < count; ++i) text += (i == 0 ? "\"f" : ", \"f") + std::to_string(i) + "\": {" + keys + "}";
+  return text + "}}";
+}
+
+TEST(Tables, HaveLimitsAfterExpansion) {
+  const std::string loops =
+      R"("loops": [{"types": "TUV->f", "T": "bBhHiIlL", "U": "bBhHiIlL", "V": "bBhHiIlL"}])";
+  EXPECT_EQ(parse(repeated(32, loops)).ufuncs.size(), 32);
+  EXPECT_ERROR(parse(repeated(33, loops)), TableError, "ufuncs.f32.loops[0]", "16384 loops in all");
+  std::string errors = R"(, "errors": {"last": "")";
+  for (int i = 0; i < 128; ++i) errors += ", \"e" + std::to_string(i) + R"(": "")";
+  EXPECT_ERROR(parse(repeated(1, loops + errors + "}")), TableError, "65536 errors in all");
+}
+
+TEST(Tables, LimitTextThatEachLoopRepeats) {
+  const std::string padding(1024, ' ');
+  const std::string loop = R"("loops": ["f->f"], )";
+  for (const std::string& keys :
+       {R"("loops": ["f->f)" + padding + "\"]", R"("loops": [{"T": "f", "types": "T->T)" + padding + "\"}]",
+        R"("loops": [{"types": "T->T", "T": "f)" + padding + "\"}]",
+        loop + R"("errors": {"e": "x)" + padding + "\"}", loop + R"("kernel": "K)" + std::string(1024, 'k') + '"',
+        loop + R"x("signature": "(n)->())x" + padding + '"',
+        loop + R"x("signature": "(n)->()", "scratch": "n)x" + padding + '"'}) {
+    EXPECT_ERROR(parse(repeated(1, keys)), TableError, "over the limit of 1024 bytes") << keys;
+  }
+}
+
 TEST(Tables, HaveLimits) {
+  EXPECT_ERROR(parse("{\"" + std::string(129, 'k') + "\": 0}"), TableError, "128 bytes");
+  std::string zeros = "[";
+  for (int i = 0; i < 100000; ++i) zeros += "0,";
+  EXPECT_ERROR(parse(zeros), TableError, "more than 100000 values");
   const ScratchFolder folder;
   EXPECT_ERROR(parse(std::string(100000, '[')), TableError, "16 levels");
   EXPECT_ERROR(loops_of('"' + std::string(64, 'f') + "->f\""), TableError, "65 operands");

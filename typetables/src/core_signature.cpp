@@ -21,7 +21,7 @@ std::size_t read_dim(Tokens& tokens, CoreSignature& signature, bool is_input) {
   if (known == signature.dims.end()) {
     signature.dims.push_back(dim);
   } else if (known->is_optional != dim.is_optional) {
-    tokens.fail(concat(dim.name, " must have a \"?\" at every use, or at none"));
+    tokens.fail(concat(printable(dim.name, 80), " must have a \"?\" at every use, or at none"));
   }
   return position;
 }

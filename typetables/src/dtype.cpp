@@ -29,8 +29,9 @@ std::optional<DType> find_dtype_by_name(std::string_view name) {
                                                                        {"float128", DType::longdouble},
                                                                        {"complex256", DType::clongdouble}}};
   for (const DTypeFacts& row : dtype_table) {
-    const std::string code = "buifc"[static_cast<int>(row.kind)] + std::to_string(row.size);  // as in "f4"
-    if (row.name == name || code == name) return row.dtype;
+    const bool is_code = name.starts_with("buifc"[static_cast<int>(row.kind)]) && name.size() > 1 &&
+                         name.substr(1) == std::to_string(row.size);  // as in "f4"
+    if (row.name == name || is_code) return row.dtype;
   }
   for (const auto& [alias, dtype] : aliases) {
     if (alias == name) return dtype;

@@ -14,8 +14,11 @@ namespace {
 using Kind = JsonNode::Kind;
 
 constexpr std::size_t max_nesting = 16;
-/// Every descendant's path repeats a key, so an unbounded one would take quadratic memory.
+constexpr std::size_t max_values = 100000;
 constexpr std::size_t max_key_length = 128;
+constexpr std::size_t max_short_string = 1024;
+/// Every descendant's path repeats its parent's.
+constexpr std::size_t longest_path = 200;
 
 const JsonNode* expect(const JsonNode& node, Kind kind) {
   constexpr std::array<std::string_view, 6> names{"null",     "true or false", "a number",
@@ -79,8 +82,11 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
     const std::string_view message = error.what();
+    const bool closes_early = message.find("unexpected '}'") != std::string_view::npos ||
+                              message.find("unexpected ']'") != std::string_view::npos;
     throw JsonError(current_line(),
-                    concat("not valid JSON in UTF-8: ", message.substr(message.find(']') + 2, 300)));
+                    concat("not valid JSON in UTF-8: ", printable(message.substr(message.find(']') + 2), 300),
+                           closes_early ? ". Is there a comma after the last item?" : ""));
   }
 
  private:
@@ -97,6 +103,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   }
 
   JsonNode* add(Kind kind) {
+    if (++values_ > max_values) throw JsonError(current_line(), concat("more than ", max_values, " values"));
     JsonNode* node = open_.empty() ? &root_ : &open_.back().node->children.emplace_back();
     node->kind = kind;
     node->line = current_line();
@@ -108,7 +115,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
     }
     node->key = key_;
     node->line = key_line_;
-    node->path = parent.path.empty() ? key_ : parent.path + '.' + key_;
+    node->path = printable(parent.path.empty() ? key_ : parent.path + '.' + key_, longest_path);
     if (const auto [first, is_new] = open_.back().key_lines.emplace(key_, key_line_); !is_new) {
       node->fail(concat("duplicate key ", quote(key_), ", first given on line ", first->second));
     }
@@ -124,6 +131,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
 
   std::string_view text_;
   std::istringstream stream_;
+  std::size_t values_ = 0;
   std::size_t counted_ = 0;
   std::size_t line_ = 1;
   std::string key_;
@@ -143,6 +151,12 @@ double JsonNode::as_number() const { return expect(*this, Kind::number)->number;
 const std::string& JsonNode::as_string() const { return expect(*this, Kind::string)->text; }
 const std::vector<JsonNode>& JsonNode::items() const { return expect(*this, Kind::array)->children; }
 const std::vector<JsonNode>& JsonNode::members() const { return expect(*this, Kind::object)->children; }
+
+const std::string& JsonNode::as_short_string() const {
+  if (as_string().size() > max_short_string)
+    fail(concat(quote(text), " is over the limit of ", max_short_string, " bytes"));
+  return text;
+}
 
 const JsonNode* JsonNode::find(std::string_view name) const {
   const auto found = std::ranges::find(members(), name, &JsonNode::key);

@@ -39,6 +39,8 @@ struct JsonNode {
   bool as_bool() const;
   double as_number() const;
   const std::string& as_string() const;
+  /// For text that is parsed or copied again for each loop, and so has a limit.
+  const std::string& as_short_string() const;
   const std::vector<JsonNode>& items() const;
   const std::vector<JsonNode>& members() const;
 

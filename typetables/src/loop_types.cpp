@@ -4,6 +4,7 @@
 
 #include "typetables/src/dtype_facts.hpp"
 #include "typetables/src/text.hpp"
+#include "typetables/src/tokens.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit {
@@ -23,7 +24,7 @@ void append_word(std::string_view word, const TypeBindings& bindings, std::vecto
     } else {
       // This throws. A long word is more likely a misspelt name than a run of characters with one wrong.
       const bool looks_like_name =
-          word.size() > 3 || word == "int" || word.find_first_of("12468") != std::string_view::npos;
+          word.size() > 3 || word == "int" || !is_word_character(character) || word.find_first_of("12468") != std::string_view::npos;
       parse_dtype(looks_like_name ? word : std::string_view(&character, 1));
     }
   }
@@ -39,7 +40,7 @@ std::vector<DType> parse_type_list(std::string_view text, const TypeBindings& bi
   std::vector<DType> types;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find_first_of(", \t", start), text.size());
-    append_word(text.substr(start, end - start), bindings, types);
+    if (end > start) append_word(text.substr(start, end - start), bindings, types);
     start = end + 1;
   }
   return types;

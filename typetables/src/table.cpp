@@ -21,9 +21,27 @@ constexpr int newest_format = 1;
 constexpr std::uintmax_t max_table_bytes = 1 << 20;
 constexpr std::size_t max_loops = 4096;
 
-/// Every combination of the variables' values, the first variable changing slowest.
-std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
-  std::vector<TypeBindings> combinations(1);
+/// What the whole table has expanded to so far. A few bytes can stand for thousands of loops, each with its
+/// own copy of the errors, so the limits on one ufunc do not bound the work.
+class Expansion {
+ public:
+  void add_loop(const JsonNode& entry, std::size_t errors) {
+    constexpr std::size_t most_loops = 16384;
+    constexpr std::size_t most_errors = 65536;
+    errors_ += errors;
+    if (++loops_ > most_loops) entry.fail(concat("the table has more than ", most_loops, " loops in all"));
+    if (errors_ > most_errors)
+      entry.fail(concat("the table has more than ", most_errors, " errors in all, counting each loop's"));
+  }
+
+ private:
+  std::size_t loops_ = 0;
+  std::size_t errors_ = 0;
+};
+
+/// In the order that `types` has them, since a formatter may sort an object's keys.
+std::vector<const JsonNode*> variables_of(const JsonNode& entry) {
+  std::vector<const JsonNode*> variables;
   for (const JsonNode& member : entry.members()) {
     if (member.key == "types" || member.key == "errors") continue;
     if (!is_type_variable(member.key)) {
@@ -31,7 +49,23 @@ std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
                          suggest(member.key, {"types", "errors", "T", "U", "V"}),
                          " A variable is one upper-case letter that is no type character"));
     }
-    const auto values = parse_at(member, [&] { return parse_type_list(member.as_string()); });
+    variables.push_back(&member);
+  }
+  const std::string& types = entry.require("types").as_short_string();
+  for (const JsonNode* variable : variables) {
+    if (types.find(variable->key) == std::string::npos)
+      variable->fail(concat("the variable ", variable->key, " does not appear in ", quote(types)));
+  }
+  std::ranges::sort(variables, {}, [&](const JsonNode* variable) { return types.find(variable->key); });
+  return variables;
+}
+
+/// Every combination of the variables' values, the first variable changing slowest.
+std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
+  std::vector<TypeBindings> combinations(1);
+  for (const JsonNode* variable : variables_of(entry)) {
+    const JsonNode& member = *variable;
+    const auto values = parse_at(member, [&] { return parse_type_list(member.as_short_string()); });
     if (values.empty()) member.fail("a variable needs at least one type");
     if (combinations.size() * values.size() > max_loops)
       member.fail(concat("more than ", max_loops, " loops"));
@@ -46,15 +80,10 @@ std::vector<TypeBindings> read_bindings(const JsonNode& entry) {
 
 std::vector<LoopTypes> expand_entry(const JsonNode& entry) {
   if (entry.kind != JsonNode::Kind::object) {
-    return {parse_at(entry, [&] { return parse_loop_types(entry.as_string()); })};
+    return {parse_at(entry, [&] { return parse_loop_types(entry.as_short_string()); })};
   }
   const auto combinations = read_bindings(entry);
   const JsonNode& types = entry.require("types");
-  for (const JsonNode& member : entry.members()) {
-    if (is_type_variable(member.key) && types.as_string().find(member.key) == std::string::npos) {
-      member.fail(concat("the variable ", member.key, " does not appear in ", quote(types.as_string())));
-    }
-  }
   std::vector<LoopTypes> loops;
   loops.reserve(combinations.size());
   for (const TypeBindings& bindings : combinations) {
@@ -64,12 +93,15 @@ std::vector<LoopTypes> expand_entry(const JsonNode& entry) {
 }
 
 /// A loop's own errors replace the ufunc's.
-void read_loops(const JsonNode& list, const std::vector<FailureInfo>& errors, UfuncSpec& ufunc) {
+void read_loops(const JsonNode& list, const std::vector<FailureInfo>& errors, UfuncSpec& ufunc,
+                Expansion& expansion) {
   std::vector<LoopTypes>& loops = ufunc.loops;
   std::set<std::string> seen;
   for (const JsonNode& entry : list.items()) {
     const JsonNode* own_errors = entry.kind == JsonNode::Kind::object ? entry.find("errors") : nullptr;
+    const std::vector<FailureInfo> entry_errors = own_errors == nullptr ? errors : read_errors(*own_errors);
     for (const LoopTypes& loop : expand_entry(entry)) {
+      expansion.add_loop(entry, entry_errors.size());
       const std::string text = to_string(loop);
       if (std::ranges::any_of(loop.inputs, is_storage_only) ||
           std::ranges::any_of(loop.outputs, is_storage_only)) {
@@ -77,7 +109,7 @@ void read_loops(const JsonNode& list, const std::vector<FailureInfo>& errors, Uf
       }
       if (!seen.insert(text).second) entry.fail(concat("the loop ", text, " is listed twice"));
       loops.push_back(loop);
-      ufunc.errors.push_back(own_errors == nullptr ? errors : read_errors(*own_errors));
+      ufunc.errors.push_back(entry_errors);
       if (loop.inputs.size() != loops[0].inputs.size() || loop.outputs.size() != loops[0].outputs.size()) {
         entry.fail(concat("the loop ", text, " must have as many inputs and outputs as the first, ",
                           to_string(loops[0])));
@@ -110,14 +142,14 @@ std::map<DType, double> read_max_ulp(const JsonNode& node, const std::vector<Loo
   return bounds;
 }
 
-UfuncSpec read_ufunc(const JsonNode& node) {
+UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
   node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible", "signature", "team", "dims", "params",
                    "scratch", "errors", "reference", "ulp_of", "domain", "check_with"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
   const JsonNode* errors = node.find("errors");
   read_loops(node.require("loops"), errors == nullptr ? std::vector<FailureInfo>{} : read_errors(*errors),
-             ufunc);
+             ufunc, expansion);
   read_call_keys(node, ufunc);
   read_check_keys(node, ufunc);
   if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
@@ -146,15 +178,16 @@ Table read_root(const JsonNode& root, const std::string& stem) {
   const JsonNode& plugin = root.require("plugin");
   table.plugin = checked_name(plugin, plugin.as_string());
   if (table.plugin != stem) {
-    plugin.fail(concat("the plugin is called ", quote(table.plugin), ", so its table must be ", table.plugin,
-                       ".json; rename one or the other"));
+    plugin.fail(concat("the plugin is called ", quote(table.plugin), ", so its table must be ",
+                       printable(table.plugin, 80), ".json; rename one or the other"));
   }
   if (const JsonNode* version = root.find("version")) table.version = version->as_string();
   if (const JsonNode* sources = root.find("sources")) {
     for (const JsonNode& source : sources->items()) table.sources.push_back(source.as_string());
   }
   const JsonNode& ufuncs = root.require("ufuncs");
-  for (const JsonNode& ufunc : ufuncs.members()) table.ufuncs.push_back(read_ufunc(ufunc));
+  Expansion expansion;
+  for (const JsonNode& ufunc : ufuncs.members()) table.ufuncs.push_back(read_ufunc(ufunc, expansion));
   if (table.ufuncs.empty()) ufuncs.fail("a plugin needs at least one ufunc");
   return table;
 }
@@ -171,6 +204,8 @@ Table parse_table(const std::string& text, const std::filesystem::path& file) {
 
 Table read_table(const std::filesystem::path& file) {
   std::error_code error;
+  if (std::filesystem::is_other(file, error))
+    throw TableError(concat(file.string(), ": cannot read it: it is not a regular file"));
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) throw TableError(concat(file.string(), ": cannot read it: ", error.message()));
   if (size > max_table_bytes) {

@@ -30,13 +30,18 @@ std::optional<Interval> read_interval(const JsonNode& node) {
   return interval;
 }
 
-std::vector<Keyword> read_keywords(const JsonNode& node, const UfuncSpec& ufunc) {
+/// The parameters, and the core sizes that a call is free to choose.
+std::vector<ParamInfo> settable_keywords(const UfuncSpec& ufunc) {
+  const std::vector<std::string> output_sizes = ufunc.size_keywords();
   std::vector<ParamInfo> known = ufunc.params;
   for (const CoreDim& dim : ufunc.signature.dims) {
-    if (dim.fixed_size == 0 &&
-        (dim.is_in_an_input || std::ranges::count(ufunc.size_keywords(), dim.name) > 0))
+    if (dim.fixed_size == 0 && (dim.is_in_an_input || std::ranges::count(output_sizes, dim.name) > 0))
       known.push_back({.name = dim.name, .dtype = DType::int64, .min = std::int64_t{0}});
   }
+  return known;
+}
+
+std::vector<Keyword> read_keywords(const JsonNode& node, const std::vector<ParamInfo>& known) {
   std::vector<std::string> names(known.size());
   std::ranges::transform(known, names.begin(), &ParamInfo::name);
   node.allow_only(names);
@@ -68,7 +73,8 @@ void read_check_keys(const JsonNode& node, UfuncSpec& ufunc) {
   if (const JsonNode* calls = node.find("check_with")) {
     constexpr std::size_t max_calls = 64;
     if (calls->items().size() > max_calls) calls->fail(concat("more than ", max_calls, " sets of keywords"));
-    for (const JsonNode& call : calls->items()) checking.check_with.push_back(read_keywords(call, ufunc));
+    const std::vector<ParamInfo> known = settable_keywords(ufunc);
+    for (const JsonNode& call : calls->items()) checking.check_with.push_back(read_keywords(call, known));
   }
 }
 

@@ -39,7 +39,7 @@ ParamInfo read_param(const JsonNode& node) {
 }
 
 void read_signature(const JsonNode& node, UfuncSpec& ufunc) {
-  ufunc.signature = parse_at(node, [&] { return parse_core_signature(node.as_string()); });
+  ufunc.signature = parse_at(node, [&] { return parse_core_signature(node.as_short_string()); });
   const CoreSignature& signature = ufunc.signature;
   if (signature.input_count != ufunc.nin() || signature.operands.size() != ufunc.nin() + ufunc.nout()) {
     node.fail(concat("the loops have ", count_of(ufunc.nin(), "input"), " and ",
@@ -69,7 +69,7 @@ std::vector<std::string> usable_names(const UfuncSpec& ufunc) {
 SizeExpression read_expression(const JsonNode& node, const std::vector<std::string>& names) {
   const std::string text = node.kind == JsonNode::Kind::number
                                ? to_string(read_value(node, {.dtype = DType::int64}))
-                               : node.as_string();
+                               : node.as_short_string();
   return parse_at(node, [&] { return SizeExpression(text, names); });
 }
 
@@ -114,7 +114,7 @@ std::string checked_name(const JsonNode& node, const std::string& name) {
 }
 
 std::string read_functor(const JsonNode& node) {
-  const std::string_view name = node.as_string();
+  const std::string_view name = node.as_short_string();
   for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 2) {
     end = name.find("::", start);
     if (!is_identifier(name.substr(start, end - start))) {
@@ -140,7 +140,7 @@ std::vector<FailureInfo> read_errors(const JsonNode& node) {
   if (node.members().size() > max_errors) node.fail(concat("more than ", max_errors, " errors"));
   std::vector<FailureInfo> errors;
   for (const JsonNode& member : node.members())
-    errors.push_back({checked_name(member, member.key), member.as_string()});
+    errors.push_back({checked_name(member, member.key), member.as_short_string()});
   return errors;
 }
 

@@ -1,7 +1,9 @@
 #include "typetables/src/text.hpp"
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cctype>
+#include <cstdint>
 #include <iomanip>
 
 namespace ufkit::detail {
@@ -27,21 +29,36 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Controls beyond ASCII, and the odd spaces that come with text pasted from a web page.
+bool is_invisible(std::uint32_t point) {
+  return (point >= 0x80 && point <= 0xa0) || point == 0xad || (point >= 0x2000 && point <= 0x200f) ||
+         (point >= 0x2028 && point <= 0x202f) || point == 0x3000 || point == 0xfeff;
+}
+
+std::string escaped(std::string_view prefix, int digits, std::uint32_t value) {
+  return concat(prefix, std::hex, std::setfill('0'), std::setw(digits), value);
+}
+
 }  // namespace
 
-std::string quote(std::string_view text) {
-  std::ostringstream out;
-  out << '"' << std::hex << std::setfill('0');
-  for (const char c : text.substr(0, longest_shown)) {
-    if (std::iscntrl(static_cast<unsigned char>(c)) != 0) {
-      out << "\\x" << std::setw(2) << static_cast<int>(static_cast<unsigned char>(c));
+std::string printable(std::string_view text, std::size_t longest) {
+  namespace utf = boost::locale::utf;
+  std::string shown;
+  for (const auto* next = text.begin(); next != text.end();) {
+    if (shown.size() >= longest) return shown + "...";
+    const auto* end = next;
+    const utf::code_point point = utf::utf_traits<char>::decode(end, text.end());
+    if (point < 0x20 || point == 0x7f || !utf::is_valid_codepoint(point)) {
+      shown += escaped("\\x", 2, static_cast<unsigned char>(*next++));
     } else {
-      out << c;
+      shown += is_invisible(point) ? escaped("\\u", 4, point) : std::string(next, end);
+      next = end;
     }
   }
-  out << (text.size() > longest_shown ? "...\"" : "\"");
-  return out.str();
+  return shown;
 }
+
+std::string quote(std::string_view text) { return '"' + printable(text, longest_shown) + '"'; }
 
 std::string count_of(std::size_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");

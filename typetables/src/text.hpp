@@ -16,7 +16,11 @@ std::string concat(const Parts&... parts) {
   return text.str();
 }
 
-/// A user's text in double quotes, with control characters escaped and a very long one cut short.
+/// A user's text as one line of valid UTF-8: invisible characters and stray bytes are escaped, and it is cut
+/// short after about `longest` bytes.
+std::string printable(std::string_view text, std::size_t longest);
+
+/// `printable`, in double quotes.
 std::string quote(std::string_view text);
 
 /// "1 input" or "2 inputs".
