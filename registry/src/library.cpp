@@ -1,13 +1,13 @@
 #include "registry/src/library.hpp"
 
 #include <dlfcn.h>
-#include <elf.h>
 
 #include <algorithm>
 #include <boost/dll/shared_library.hpp>
 #include <cstring>
-#include <fstream>
 
+#include "registry/src/abi_layout.hpp"
+#include "registry/src/library_file.hpp"
 #include "typetables/src/text.hpp"
 #include "ufkit/errors.hpp"
 
@@ -15,29 +15,28 @@ namespace ufkit::detail {
 namespace {
 
 constexpr const char* entry_symbol = "ufkit_plugin_entry";
+/// Far more than a table can list.
+constexpr std::uint64_t max_built_loops = 1 << 20;
 
 template <class Struct>
 Struct read_sized(const Struct* source) {
   Struct copy{};
-  if (source != nullptr) std::memcpy(&copy, source, std::min<std::size_t>(source->struct_size, sizeof copy));
+  if (source == nullptr) return copy;
+  // Whole words only: half of a pointer is worse than none.
+  std::memcpy(&copy, source, std::min<std::size_t>(source->struct_size / 8 * 8, sizeof copy));
   return copy;
 }
 
-/// The loader maps a half-copied library without complaint, and the process then dies of SIGBUS.
-bool is_truncated(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  const auto size = static_cast<std::uint64_t>(file.tellg());
-  Elf64_Ehdr header{};
-  file.seekg(0).read(reinterpret_cast<char*>(&header), sizeof header);
-  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
-    return false;
-  file.seekg(static_cast<std::streamoff>(header.e_phoff));
-  for (int i = 0; i < header.e_phnum; ++i) {
-    Elf64_Phdr segment{};
-    if (!file.read(reinterpret_cast<char*>(&segment), sizeof segment)) return true;
-    if (segment.p_type == PT_LOAD && segment.p_offset + segment.p_filesz > size) return true;
+/// What dlerror said. Boost puts its own name before that, and after it a code that is the same for every
+/// cause.
+std::string_view loader_message(const std::system_error& error) {
+  constexpr std::string_view before = "(dlerror system message: ";
+  std::string_view message = error.what();
+  if (const std::size_t start = message.find(before); start != std::string_view::npos) {
+    message.remove_prefix(start + before.size());
+    message = message.substr(0, message.rfind("): " + error.code().message()));
   }
-  return false;
+  return message;
 }
 
 }  // namespace
@@ -46,36 +45,61 @@ void Library::fail(const std::string& reason) const {
   throw PluginError(concat(path_.string(), ": ", reason));
 }
 
-Library::BuiltLoops Library::open() const {
+const ufkit_plugin* Library::enter() const {
   namespace mode = boost::dll::load_mode;
-  if (is_truncated(path_)) fail("the library is truncated; copy or build it again");
+  if (const auto reason = why_not_loadable(path_)) fail(*reason);
   boost::dll::shared_library library;
   try {
     // Binding now makes a missing symbol an error here, rather than a crash in the middle of a call.
     library.load(path_, static_cast<mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE));
   } catch (const std::system_error& error) {
-    // Boost appends an error code that is the same for every cause.
-    const std::string_view message = error.what();
-    fail(
-        concat("cannot open the library: ", message.substr(0, message.rfind(": " + error.code().message()))));
+    std::string_view cause = loader_message(error);
+    if (const std::string own_name = path_.string() + ": "; cause.starts_with(own_name))
+      cause.remove_prefix(own_name.size());
+    fail(concat("cannot load it, or a library that it needs: ", cause));
   }
   if (!library.has(entry_symbol)) fail(concat("not a ufkit plugin: it does not export ", entry_symbol));
-
-  const ufkit_plugin plugin = read_sized(library.get<const ufkit_plugin*()>(entry_symbol)());
-  if (plugin.abi_version != UFKIT_ABI_VERSION) {
-    fail(concat("built for ABI version ", plugin.abi_version, ", but this ufkit has version ",
-                UFKIT_ABI_VERSION,
-                plugin.abi_version > UFKIT_ABI_VERSION ? "; upgrade ufkit" : "; rebuild the plugin"));
+  try {
+    return library.get<const ufkit_plugin*()>(entry_symbol)();
+  } catch (const std::exception& error) {
+    fail(concat(entry_symbol, " threw ", quote(error.what())));
+  } catch (...) {
+    fail(concat(entry_symbol, " threw something that is no std::exception"));
   }
+}
+
+Library::BuiltLoops Library::open() const {
+  const ufkit_plugin* entry = enter();
+  if (entry == nullptr) fail(concat(entry_symbol, " returned null"));
+  // Only the first two fields are the same in every version.
+  if (entry->abi_version != UFKIT_ABI_VERSION) {
+    fail(concat("built for ABI version ", entry->abi_version, ", but this ufkit has version ",
+                UFKIT_ABI_VERSION,
+                entry->abi_version > UFKIT_ABI_VERSION ? "; upgrade ufkit" : "; rebuild the plugin"));
+  }
+  const ufkit_plugin plugin = read_sized(entry);
+  if (plugin.loops == nullptr)
+    fail("its ufkit_plugin has no loops, or a struct_size too small to reach them");
+  if (plugin.loop_count > max_built_loops)
+    fail(concat("it claims ", plugin.loop_count, " loops, which is over the limit of ", max_built_loops));
+
   BuiltLoops loops;
   for (std::uint64_t i = 0; i < plugin.loop_count; ++i) {
-    const ufkit_loop loop = read_sized(plugin.loops == nullptr ? nullptr : plugin.loops[i]);
+    const ufkit_loop loop = read_sized(plugin.loops[i]);
     if (loop.ufunc == nullptr || loop.types == nullptr)
-      fail(concat("its loop ", i, " has no ufunc name or no types"));
+      fail(
+          concat("its loop ", i, " has no ufunc name or no types, or a struct_size too small to reach them"));
+    for (const ufkit_entry_points* code : {loop.cpu, loop.cuda}) {
+      if (code != nullptr && code->map != nullptr && read_sized(code).map == nullptr)
+        fail(concat("its loop ", i, " has a ufkit_entry_points whose struct_size, ", code->struct_size,
+                    ", is too small"));
+    }
     const auto text = [](const char* field) { return field == nullptr ? "" : field; };
-    loops[{loop.ufunc, loop.types}] = {{text(loop.kernel), text(loop.team), text(loop.signature),
-                                        text(loop.params), text(loop.errors), text(loop.scratch)},
-                                       {read_sized(loop.cpu), read_sized(loop.cuda)}};
+    const BuiltLoop built{{text(loop.kernel), text(loop.team), text(loop.signature), text(loop.params),
+                           text(loop.errors), text(loop.scratch)},
+                          {read_sized(loop.cpu), read_sized(loop.cuda)}};
+    if (!loops.emplace(std::pair<std::string, std::string>(loop.ufunc, loop.types), built).second)
+      fail(concat("it has the loop ", quote(loop.types), " of ", quote(loop.ufunc), " twice"));
   }
   return loops;
 }
@@ -91,9 +115,9 @@ const LoopCode& Library::bind(const UfuncSpec& ufunc, std::size_t loop) {
     for (const auto& [key, other] : loops_) {
       if (key.first == ufunc.name) built.push_back(key.second);
     }
-    fail(concat("the table lists the loop ", to_string(types), " of ", ufunc.name,
-                ", but the library was built ", built.empty() ? "without that ufunc" : "for " + join(built),
-                "; rebuild the plugin"));
+    fail(concat(
+        "the table lists the loop ", to_string(types), " of ", ufunc.name, ", but the library was built ",
+        built.empty() ? "without that ufunc" : "for " + printable(join(built), 400), "; rebuild the plugin"));
   }
   const LoopRecord& built = found->second.record;
   const LoopRecord listed = ufunc.record(loop);

@@ -40,6 +40,8 @@ class Library {
   /// By ufunc name and types.
   using BuiltLoops = std::map<std::pair<std::string, std::string>, BuiltLoop>;
 
+  /// Loads the library, and calls its entry point.
+  const ufkit_plugin* enter() const;
   BuiltLoops open() const;
   [[noreturn]] void fail(const std::string& reason) const;
 

@@ -20,8 +20,10 @@ PluginInfo read_plugin(const fs::path& path) {
   PluginInfo plugin{table.plugin, table.version, path, path.parent_path() / ("lib" + table.plugin + ".so")};
   std::error_code error;
   if (!fs::is_regular_file(plugin.library, error)) {
+    const bool is_there = fs::exists(fs::symlink_status(plugin.library, error));
     throw PluginError(concat(path.string(), ": its library ", plugin.library.filename().string(),
-                             " is not beside it; build the plugin, and copy both files"));
+                             is_there ? " is not a regular file, or a link to one" : " is not beside it",
+                             "; build the plugin, and copy both files"));
   }
   const auto library = std::make_shared<detail::Library>(plugin.library);
   for (detail::UfuncSpec& spec : table.ufuncs) {
@@ -57,6 +59,8 @@ struct Registry::State {
   std::mutex mutex;
   std::vector<PluginInfo> plugins;
   std::vector<SkippedPlugin> skipped;
+  /// The position of each in `skipped`.
+  std::map<fs::path, std::size_t> skipped_at;
   /// Every table read, including those whose plugin name was taken.
   std::map<fs::path, PluginInfo> by_table;
   std::map<std::string, fs::path> table_of_name;
@@ -65,7 +69,7 @@ struct Registry::State {
   const PluginInfo& add(const fs::path& table) {
     if (const auto known = by_table.find(table); known != by_table.end()) return known->second;
     const PluginInfo& plugin = by_table.emplace(table, read_plugin(table)).first->second;
-    std::erase_if(skipped, [&](const SkippedPlugin& earlier) { return earlier.path == table; });
+    unskip(table);
     if (const auto [holder, is_free] = table_of_name.emplace(plugin.name, table); is_free) {
       plugins.push_back(plugin);
       names.add(plugin);
@@ -78,8 +82,19 @@ struct Registry::State {
   }
 
   void skip(const SkippedPlugin& problem) {
-    std::erase_if(skipped, [&](const SkippedPlugin& earlier) { return earlier.path == problem.path; });
-    skipped.push_back(problem);
+    if (const auto [place, is_new] = skipped_at.emplace(problem.path, skipped.size()); is_new) {
+      skipped.push_back(problem);
+    } else {
+      skipped[place->second] = problem;
+    }
+  }
+
+  /// For a table that was mended since it was skipped.
+  void unskip(const fs::path& table) {
+    const auto mended = skipped_at.extract(table);
+    if (mended.empty()) return;
+    skipped.erase(skipped.begin() + static_cast<std::ptrdiff_t>(mended.mapped()));
+    for (auto& [path, position] : skipped_at) position -= position > mended.mapped() ? 1 : 0;
   }
 
   LoadResult add_all(const fs::path& path) {

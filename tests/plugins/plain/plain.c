@@ -1,7 +1,7 @@
 /* A plugin in plain C whose loops take only contiguous arrays. The host does all the rest. */
 #include <stddef.h>
 
-#include "ufkit/abi.h"
+#include "frozen_abi.h"
 
 #ifndef PLAIN_ABI_VERSION
 #define PLAIN_ABI_VERSION UFKIT_ABI_VERSION
