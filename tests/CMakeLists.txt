@@ -11,9 +11,12 @@ target_include_directories(ufkit_test_settings INTERFACE . "${PROJECT_SOURCE_DIR
 target_link_libraries(ufkit_test_settings INTERFACE ufkit_internal GTest::gmock)
 target_compile_options(ufkit_test_settings INTERFACE -ffp-contract=off)
 
+add_subdirectory(abi)
+add_subdirectory(threads)
+
 # The tests are compiled once, and linked both to the real library and to the emulated one.
 file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp sdk/*_test.cpp
-     linalg/*_test.cpp science/*_test.cpp)
+     abi/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
 file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)
@@ -58,6 +61,16 @@ if(UFKIT_TEST_EMULATOR)
   add_test_run(${narrowest}_sanitized ufkit_emulated_tests "*/${narrowest}")
   add_test_run(host_sanitized ufkit_emulated_tests "-*/*")
 endif()
+
+# The fuzz targets on their seeds and a few mutants: under the sanitizers, if there is a library built with them.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.cpp)
+list(FILTER fuzz_targets EXCLUDE REGEX "libfuzzer[.]cpp$")
+set_source_files_properties(${fuzz_targets} PROPERTIES COMPILE_OPTIONS -O0)
+add_executable(ufkit_fuzz_replay ${fuzz_targets} ../cli/npy/header.cpp ../cli/text/literal.cpp ../cli/text/number_text.cpp)
+target_include_directories(ufkit_fuzz_replay PRIVATE ../cli)
+target_link_libraries(ufkit_fuzz_replay PRIVATE ufkit_test_settings GTest::gtest_main
+                      $<IF:$<BOOL:${UFKIT_TEST_EMULATOR}>,ufkit_emulated,ufkit>)
+add_test(NAME fuzz_replay COMMAND ufkit_fuzz_replay)
 
 # It replaces malloc, so it cannot share a program with the sanitizers.
 add_executable(ufkit_allocation_test core/no_allocation.cpp)

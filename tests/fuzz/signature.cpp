@@ -39,7 +39,8 @@ void check_matching(const CoreSignature& signature) {
 
   // With axes missing, optional dimensions drop out, or else the call is refused.
   for (Shape& shape : shapes) shape.resize(std::min(shape.size(), signature.text.size() % 4));
-  unless_refused<Error>([&] { return detail::match_cores(ufunc, {shapes.begin(), first_output}, {}, {}); });
+  unless_refused<Error>([&] { return detail::match_cores(ufunc, {shapes.begin(), first_output}, {}, {}); },
+ 2000 + 2 * signature.text.size());
 }
 
 bool check(std::string_view input) {
@@ -59,7 +60,7 @@ Target signature_target() {
   return {
       "signature",
       check,
-      {"()->()", "(m?,n),(n,p?)->(m?,p?)", " ( n , 3 ) , (3?)\t-> (k), (n,n)", "(a,b,c,d),(),(04)->(d_1,2)"}};
+      {"()->()", "(m?,n),(n,p?)->(m?,p?)", " ( n , 3 ) , (2?)\t-> (k), (n,n)", "(a,b,c,d),(),(04)->(d_1,2)"}};
 }
 
 }  // namespace ufkit::fuzz

@@ -32,9 +32,9 @@ void check_call(const UfuncSpec& ufunc) {
   }
   ShapeOptions options;
   for (const std::string& size : ufunc.size_keywords()) options.params.emplace_back(size, std::int64_t{2});
-  const auto layout = unless_refused<Error>([&] {
-    return detail::match_cores(ufunc, inputs, options, detail::bind_params(ufunc, options.params));
-  });
+  const auto layout = unless_refused<Error>(
+      [&] { return detail::match_cores(ufunc, inputs, options, detail::bind_params(ufunc, options.params)); },
+      8000);
   if (!layout) return;
   for (const std::int64_t size : layout->dims) require(size >= 0, "no size is negative");
   require(layout->scratch_count >= 0, "no scratch is negative");
@@ -67,7 +67,9 @@ Target table_target() {
       {"\xEF\xBB\xBF{\"$schema\": \"s\", /* a note */ \"format\": 1, \"plugin\": \"p\", \"version\": "
        "\"2\",\r\n"
        R"("sources": ["p.hpp"], "ufuncs": {"f": {"loops": ["f->f"]}, "g": {"loops": ["int8, f4 -> bool"]}}})",
-       with_ufunc(R"("kernel": "a::B", "doc": "\u00e9\n", "reproducible": true, "max_ulp": {"f": 1, "D": 2.5},
+       with_ufunc(
+           R"("kernel": "a::B", "doc": "\u00e9\n", "reference": "R", "ulp_of": "scale", "domain": [[0, null], null],
+                     "reproducible": true, "max_ulp": {"f": 1, "D": 2.5},
                      "loops": [{"types": "TU->T", "T": "efdFD", "U": "il"}])"),
        with_ufunc(R"("max_ulp": 0.5, "errors": {"low": "too low"},
                      "loops": ["d->dd", {"types": "f->ff", "errors": {"odd": "it is odd"}}])"),
@@ -75,7 +77,7 @@ Target table_target() {
                      "tol": {"type": "d", "min": 0, "max": 1e9, "default": 1e-3, "doc": "x"}})"),
        with_ufunc(R"x("loops": ["ff->f"], "signature": "(m?,n),(n,3)->(m?,p,k)", "team": "split",
                       "params": {"step": {"type": "uint8", "default": 2}}, "dims": {"p": "ceil_div(n, step)"},
-                      "scratch": {"size": "2 * p", "type": "float64"})x"),
+                      "check_with": [{"step": 3, "n": 9}], "scratch": {"size": "2 * p", "type": "float64"})x"),
        with_ufunc(R"x("loops": ["f->f"], "signature": "(n)->(p)", "dims": {"p": 4}, "scratch": "n - 1")x")}};
 }
 

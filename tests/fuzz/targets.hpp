@@ -1,11 +1,14 @@
 // The parsers under test. libFuzzer drives them in `make fuzz`, and replay_test.cpp in `make test`.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "typetables/src/text.hpp"
 
 namespace ufkit::fuzz {
 
@@ -34,13 +37,13 @@ inline void require(bool holds, const char* promise) {
 
 /// The result, or nothing if it throws a Refusal. Any other exception passes.
 template <class Refusal, class Parse>
-auto unless_refused(Parse parse) -> std::optional<decltype(parse())> {
+auto unless_refused(Parse parse, std::size_t longest_message = 2000) -> std::optional<decltype(parse())> {
   try {
     return parse();
   } catch (const Refusal& error) {
     const std::string_view message = error.what();
-    require(!message.empty() && message.size() < 4096, "a message is short, whatever the input");
-    for (const unsigned char byte : message) require(byte >= ' ', "a message has no control characters");
+    require(!message.empty() && message.size() <= longest_message, "a message is short, whatever the input");
+    require(detail::printable(message, SIZE_MAX) == message, "a message is one line of UTF-8");
     return std::nullopt;
   }
 }
