@@ -6,17 +6,18 @@ FUZZ_SECONDS ?= 600
 
 VENV := $(BUILD)/venv
 PYTHON_TOOLS := $(VENV)/installed
+WITH_PYTHON := -DUFKIT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(VENV))/bin/python"
 REQUIRE := scripts/require-packages.sh
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 C_SOURCES = $(shell find . \( -path './build*' -o -path './.*' \) -prune -o \
                 -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\)' -print)
 
-.PHONY: help demo build test bench sweep fuzz lint format gpu-check clean configure
+.PHONY: help demo python build test bench sweep fuzz install-check lint format gpu-check clean configure
 # The steps share one build tree, and each is parallel inside.
 .NOTPARALLEL:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
 demo: ## Build the command and the plugins, and run three logarithms
 	@$(REQUIRE) product ninja
@@ -24,17 +25,24 @@ demo: ## Build the command and the plugins, and run three logarithms
 	$(COMPILE) --target ufkit_cli ufkit_plugins
 	@scripts/demo.sh $(BUILD)/bin/ufkit
 
+python: $(PYTHON_TOOLS) ## Build the Python package, and leave it ready to import in build/venv
+	@$(REQUIRE) product ninja
+	@scripts/configure.sh $(BUILD) product $(WITH_PYTHON) $(CMAKE_ARGS)
+	$(COMPILE) --target ufkit_python
+	@echo "Ready: . $(VENV)/bin/activate"
+
 build: configure ## Build everything, with the tests and benchmarks
 	$(COMPILE)
 
-test: $(PYTHON_TOOLS) build ## Run the C++ tests, then the Python tests
+test: build ## Run the C++ tests, then the Python tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python -m pytest
 
-bench: $(PYTHON_TOOLS) configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
-	$(COMPILE) --target ufkit_bench ufkit_plugins
+bench: configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
+	$(COMPILE) --target ufkit_bench ufkit_python
 	$(BUILD)/bin/ufkit_bench $(BENCH_ARGS)
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
+	$(VENV)/bin/python bench/call_cost.py
 
 sweep: configure ## Check the error bounds on every float32
 	$(COMPILE) --target ufkit_sweep ufkit_plugins
@@ -43,7 +51,11 @@ sweep: configure ## Check the error bounds on every float32
 fuzz: ## Run libFuzzer on each parser, for FUZZ_SECONDS each
 	@scripts/fuzz.sh $(BUILD)-fuzz $(JOBS) $(FUZZ_SECONDS)
 
-lint: $(PYTHON_TOOLS) configure ## Check formatting, and run ruff, mypy and clang-tidy
+install-check: $(PYTHON_TOOLS) ## Install the Python package in each way, into new environments
+	@$(REQUIRE) product
+	$(VENV)/bin/python -m pytest tests/install
+
+lint: configure ## Check formatting, and run ruff, mypy and clang-tidy
 	@$(REQUIRE) format tidy
 	@clang-format-19 --dry-run --Werror $(C_SOURCES)
 	$(VENV)/bin/ruff format --check
@@ -64,12 +76,13 @@ gpu-check: ## On a GPU host, offline: run the tests, where a skipped GPU test fa
 clean: ## Delete the build trees
 	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-fuzz $(BUILD)-gpu-check
 
-configure:
+configure: $(PYTHON_TOOLS)
 	@$(REQUIRE) product ninja tests
-	@scripts/configure.sh $(BUILD) everything $(CMAKE_ARGS)
+	@scripts/configure.sh $(BUILD) everything $(WITH_PYTHON) $(CMAKE_ARGS)
 
 $(PYTHON_TOOLS): requirements-dev.txt
 	@$(REQUIRE) python
 	python3 -m venv $(VENV)
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@$(VENV)/bin/python scripts/link_package.py $(BUILD)
 	@touch $@

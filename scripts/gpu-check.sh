@@ -13,13 +13,16 @@ fail() {
 
 nvidia-smi --list-gpus 2>/dev/null | grep '^GPU' || fail "nvidia-smi finds no GPU on this host"
 scripts/require-packages.sh --no-install product tests
-python3 -c 'import numpy, pytest' || fail "python3 needs NumPy and pytest"
+python3 -c 'import hypothesis, nanobind, numpy, pytest' || fail "python3 needs NumPy, nanobind, pytest and Hypothesis"
 
 # No preset, since those need Ninja.
-cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON -DUFKIT_TEST_EMULATOR=OFF "${@:3}"
+cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON -DUFKIT_TEST_EMULATOR=OFF \
+  -DUFKIT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python3)" "${@:3}"
 cmake --build "$build" --parallel "$jobs"
 
 export UFKIT_REQUIRE_GPU=1 UFKIT_BUILD_DIR=$build
+# JAX would otherwise take most of the GPU from the other libraries.
+export XLA_PYTHON_CLIENT_PREALLOCATE=false
 "$build/bin/ufkit" devices
 
 # Time on a GPU is scarce, so one failure does not stop the later steps.
@@ -29,6 +32,7 @@ ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=erro
 python3 -m pytest --ignore=tests/log || failed+=(pytest)
 
 "$build/bin/ufkit_bench" --benchmark_filter=^cuda || failed+=(benchmarks)
+PYTHONPATH=$build/python python3 bench/gpu_costs.py || failed+=("Python benchmarks")
 
 ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
 echo "gpu-check: passed in $SECONDS s"

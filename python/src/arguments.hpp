@@ -1,0 +1,28 @@
+// Python values as the core's. Each throws TypeError or ValueError, naming the argument.
+#pragma once
+
+#include <optional>
+
+#include "python.hpp"
+#include "ufkit/array.hpp"
+
+namespace ufkit::python {
+
+/// Anything with `__index__`.
+std::int64_t read_integer(nb::handle value, std::string_view what);
+/// A sequence of integers, or just one.
+std::vector<std::int64_t> read_integers(nb::handle values, std::string_view what);
+void* read_address(nb::handle value);
+bool read_bool(nb::handle value, std::string_view what);
+
+/// None gives `otherwise`.
+Order read_order(nb::handle value, Order otherwise);
+Casting read_casting(nb::handle value);
+/// Anything whose `str` names a device, as a `torch.device`'s does.
+Device read_device(nb::handle value);
+Queue read_queue(nb::handle value);
+
+/// What a pair of `device` and `queue` arguments ask for. `current` is kept if it is on that device.
+Queue choose_queue(nb::handle device, nb::handle queue, const Queue& current = {});
+
+}  // namespace ufkit::python

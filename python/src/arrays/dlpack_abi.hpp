@@ -1,0 +1,85 @@
+// The layout of DLPack 1's structs. Distributions ship a header too old to have the versioned ones.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "ufkit/dtype.hpp"
+
+namespace ufkit::python::dlpack {
+
+inline constexpr std::uint32_t major_version = 1;
+inline constexpr std::uint32_t minor_version = 3;
+
+enum class Memory : std::int32_t { host = 1, cuda = 2, pinned = 3, managed = 13 };
+
+struct ElementType {
+  std::uint8_t code;
+  std::uint8_t bits;
+  std::uint16_t lanes;
+
+  bool operator==(const ElementType&) const = default;
+};
+
+/// Long doubles have none.
+inline std::optional<ElementType> element_type(DType dtype) {
+  if (dtype == DType::longdouble || dtype == DType::clongdouble) return std::nullopt;
+  // In the order of DTypeKind.
+  constexpr std::uint8_t codes[] = {6, 1, 0, 2, 5};
+  constexpr std::uint8_t bfloat = 4;
+  return ElementType{dtype == DType::bfloat16 ? bfloat : codes[static_cast<int>(kind_of(dtype))],
+                     static_cast<std::uint8_t>(8 * item_size(dtype)), 1};
+}
+
+struct Tensor {
+  void* data;
+  Memory memory;
+  std::int32_t device_index;
+  std::int32_t ndim;
+  ElementType element;
+  const std::int64_t* shape;
+  /// In elements. Null means C order.
+  const std::int64_t* strides;
+  std::uint64_t byte_offset;
+};
+
+struct Legacy {
+  static constexpr const char* capsule_name = "dltensor";
+  static constexpr const char* used_name = "used_dltensor";
+
+  Tensor tensor;
+  void* context;
+  void (*deleter)(Legacy*);
+};
+
+struct Versioned {
+  static constexpr const char* capsule_name = "dltensor_versioned";
+  static constexpr const char* used_name = "used_dltensor_versioned";
+  static constexpr std::uint64_t read_only = 1;
+  static constexpr std::uint64_t copied = 2;
+
+  std::uint32_t major;
+  std::uint32_t minor;
+  void* context;
+  void (*deleter)(Versioned*);
+  std::uint64_t flags;
+  Tensor tensor;
+};
+
+/// The C exchange API. Its functions return non-zero with a Python exception set, and order no streams.
+struct Exchange {
+  std::uint32_t major;
+  std::uint32_t minor;
+  /// That of an earlier major version, or null.
+  const Exchange* older;
+  void* allocate;
+  int (*export_tensor)(void* object, Versioned** tensor);
+  void* import_tensor;
+  void* view_tensor;
+  int (*current_stream)(Memory memory, std::int32_t device_index, void** stream);
+};
+
+static_assert(sizeof(Tensor) == 48 && sizeof(Legacy) == 64 && sizeof(Versioned) == 80 &&
+              sizeof(Exchange) == 56);
+
+}  // namespace ufkit::python::dlpack

@@ -1,0 +1,113 @@
+#include "arrays/foreign.hpp"
+#include "core/src/cuda/runtime.hpp"
+
+namespace ufkit::python {
+namespace {
+
+using dlpack::Memory;
+
+/// The producer of pinned memory counts it as the host's. Managed memory belongs to no one GPU.
+Device device_of(Memory memory, int index) {
+  if (memory == Memory::host || memory == Memory::pinned) return Device::cpu();
+  if (memory == Memory::cuda) return Device::cuda(index);
+  if (memory == Memory::managed) return Device::cuda(detail::cuda::runtime().current_device());
+  throw PlacementError(concat("the array is on DLPack's device type ", static_cast<int>(memory),
+                              ", which is neither the cpu nor CUDA. Move it to one of those"));
+}
+
+DType dtype_with(dlpack::ElementType element) {
+  for (const DType dtype : all_dtypes()) {
+    if (dlpack::element_type(dtype) == element) return dtype;
+  }
+  throw TypeError(concat("ufkit has no dtype for DLPack's type code ", +element.code, " with ", +element.bits,
+                         " bits and ", detail::count_of(element.lanes, "lane"), ". Convert the array first"));
+}
+
+Foreign describe(const dlpack::Tensor& tensor, nb::object owner) {
+  if (tensor.ndim < 0 || tensor.ndim > UFKIT_MAX_DIMS)
+    throw ShapeError(concat("the array has ", tensor.ndim, " axes; the limit is ", UFKIT_MAX_DIMS));
+  Foreign found{
+      .data = tensor.data == nullptr ? nullptr : static_cast<char*>(tensor.data) + tensor.byte_offset,
+      .dtype = dtype_with(tensor.element),
+      .shape = {tensor.shape, tensor.shape + tensor.ndim},
+      .device = device_of(tensor.memory, tensor.device_index),
+      .owner = std::move(owner)};
+  if (tensor.strides != nullptr) {
+    for (std::int64_t& stride : found.strides.emplace(tensor.strides, tensor.strides + tensor.ndim))
+      stride *= item_size(found.dtype);
+  }
+  return found;
+}
+
+/// An object that calls the deleter when it goes.
+template <class Managed>
+nb::object own(Managed* managed) {
+  return nb::capsule(managed, [](void* kept) noexcept {
+    const nb::error_scope keep_pending_exception;
+    if (auto* finished = static_cast<Managed*>(kept); finished->deleter != nullptr)
+      finished->deleter(finished);
+  });
+}
+
+Foreign take(dlpack::Legacy* managed) { return describe(managed->tensor, own(managed)); }
+
+Foreign take(dlpack::Versioned* managed) {
+  nb::object owner = own(managed);
+  if (managed->major != dlpack::major_version) {
+    throw nb::buffer_error(
+        concat("the array uses DLPack ", managed->major, ", but ufkit reads version ", dlpack::major_version)
+            .c_str());
+  }
+  Foreign found = describe(managed->tensor, std::move(owner));
+  found.read_only = (managed->flags & dlpack::Versioned::read_only) != 0;
+  found.is_copy = (managed->flags & dlpack::Versioned::copied) != 0;
+  return found;
+}
+
+/// Null if the capsule is of another form.
+template <class Managed>
+Managed* consume(nb::handle capsule) {
+  if (PyCapsule_IsValid(capsule.ptr(), Managed::capsule_name) == 0) return nullptr;
+  void* managed = PyCapsule_GetPointer(capsule.ptr(), Managed::capsule_name);
+  PyCapsule_SetName(capsule.ptr(), Managed::used_name);
+  return static_cast<Managed*>(managed);
+}
+
+}  // namespace
+
+Foreign read_capsule(nb::handle capsule) {
+  if (auto* versioned = consume<dlpack::Versioned>(capsule)) return take(versioned);
+  if (auto* legacy = consume<dlpack::Legacy>(capsule)) return take(legacy);
+  throw TypeError(
+      concat("__dlpack__ gave ", nb::repr(capsule).c_str(), ", which is no unused DLPack capsule"));
+}
+
+Foreign read_by_exchange(const dlpack::Exchange& exchange, nb::handle array) {
+  dlpack::Versioned* managed = nullptr;
+  if (exchange.export_tensor(array.ptr(), &managed) != 0) throw nb::python_error();
+  Foreign found = take(managed);
+  if (!found.device.is_cpu() &&
+      exchange.current_stream(Memory::cuda, found.device.index(), &found.stream.emplace()) != 0)
+    throw nb::python_error();
+  return found;
+}
+
+Foreign read_by_dlpack(nb::handle array) {
+  const nb::object place = array.attr("__dlpack_device__")();
+  const Device device =
+      device_of(static_cast<Memory>(nb::cast<int>(nb::int_(place[0]))), nb::cast<int>(place[1]));
+  const nb::object stream =
+      device.is_cpu() ? nb::object(nb::none()) : checked(PyLong_FromVoidPtr(Queue::of(device).stream()));
+  const nb::object method = array.attr("__dlpack__");
+  nb::object capsule;
+  try {
+    capsule = method(nb::arg("stream") = stream,
+                     nb::arg("max_version") = nb::make_tuple(dlpack::major_version, dlpack::minor_version));
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_TypeError)) throw;
+    capsule = method(nb::arg("stream") = stream);
+  }
+  return read_capsule(capsule);
+}
+
+}  // namespace ufkit::python

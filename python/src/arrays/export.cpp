@@ -1,0 +1,141 @@
+#include "arrays/export.hpp"
+
+#include <algorithm>
+
+#include "arguments.hpp"
+#include "arrays/dlpack_abi.hpp"
+#include "arrays/numpy.hpp"
+
+namespace ufkit::python {
+namespace {
+
+using dlpack::Memory;
+
+Queue default_stream(const Array& array) { return Queue::borrow(array.device(), nullptr); }
+
+std::pair<Memory, int> place_of(const Array& array) {
+  if (array.memory() == MemoryKind::device) return {Memory::cuda, array.device().index()};
+  if (array.memory() == MemoryKind::host) return {Memory::host, 0};
+  return {array.memory() == MemoryKind::pinned ? Memory::pinned : Memory::managed, 0};
+}
+
+template <class Managed>
+struct Exported {
+  Lent lent;
+  Strides strides;
+  Managed managed{};
+};
+
+template <class Managed>
+nb::object make_capsule(const Array& array, Managed header) {
+  auto* exported = new Exported<Managed>{Lent(array), array.strides(), header};
+  for (std::int64_t& stride : exported->strides) stride /= item_size(array.dtype());
+  const auto [memory, index] = place_of(array);
+  Managed& managed = exported->managed;
+  managed.tensor = {array.data(),
+                    memory,
+                    index,
+                    static_cast<std::int32_t>(array.ndim()),
+                    *dlpack::element_type(array.dtype()),
+                    array.shape().data(),
+                    exported->strides.data(),
+                    0};
+  managed.context = exported;
+  managed.deleter = [](Managed* finished) { delete static_cast<Exported<Managed>*>(finished->context); };
+  return checked(PyCapsule_New(&managed, Managed::capsule_name, [](PyObject* capsule) {
+    if (PyCapsule_IsValid(capsule, Managed::capsule_name) == 0) return;  // a consumer took it
+    auto* unused = static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::capsule_name));
+    unused->deleter(unused);
+  }));
+}
+
+/// Why only a copy can be exported, or null.
+const char* why_not_shared(const Array& array, bool is_versioned) {
+  if (!array.is_writable() && !is_versioned) return "it is read-only, which DLPack before 1.0 cannot say";
+  for (const std::int64_t stride : array.strides()) {
+    if (stride < 0) return "it has a negative stride, on which PyTorch ends the process";
+    if (stride % item_size(array.dtype()) != 0) return "its strides are not whole elements";
+  }
+  return nullptr;
+}
+
+Device requested_device(const Array& array, nb::handle device) {
+  if (device.is_none()) return array.device();
+  const auto memory = static_cast<Memory>(read_integer(device[0], "dl_device"));
+  const auto index = static_cast<int>(read_integer(device[1], "dl_device"));
+  if (std::pair(memory, index) == place_of(array)) return array.device();
+  if (memory == Memory::host) return Device::cpu();
+  if (memory == Memory::cuda) return Device::cuda(index);
+  throw nb::buffer_error(concat("cannot export to the DLPack device ", nb::repr(device).c_str()).c_str());
+}
+
+void order_consumer(const Array& array, nb::handle stream) {
+  if (array.device().is_cpu()) return;
+  const std::int64_t handle = stream.is_none() ? 0 : read_integer(stream, "stream");
+  if (handle == -1) return;
+  if (handle < 0) throw ValueError(concat("stream must be -1 or a CUDA stream, not ", handle));
+  if (stream.is_none() && array.memory() != MemoryKind::device) {
+    without_gil([&] { array.queue().synchronize(); });  // the consumer may well read it on the host
+  } else {
+    Queue::borrow(array.device(), reinterpret_cast<void*>(handle)).wait_for(array.queue());
+  }
+}
+
+}  // namespace
+
+Lent::~Lent() {
+  try {
+    array_.queue().wait_for(default_stream(array_));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a broken device fails its next call too
+  }
+}
+
+nb::tuple dlpack_device(const Array& array) {
+  const auto [memory, index] = place_of(array);
+  return nb::make_tuple(static_cast<int>(memory), index);
+}
+
+nb::object export_capsule(Array array, nb::handle stream, nb::handle max_version, nb::handle device,
+                          std::optional<bool> copy) {
+  if (!dlpack::element_type(array.dtype()))
+    throw nb::buffer_error(
+        concat("DLPack has no ", to_string(array.dtype()), "; convert it with astype").c_str());
+  const bool is_versioned = !max_version.is_none() && read_integer(max_version[0], "max_version") >= 1;
+  const Device target = requested_device(array, device);
+  const char* obstacle =
+      target == array.device() ? why_not_shared(array, is_versioned) : "it is on another device";
+  if (obstacle != nullptr && copy == false)
+    throw nb::buffer_error(concat("the array cannot be exported without a copy: ", obstacle).c_str());
+  const bool copies = obstacle != nullptr || copy == true;
+  if (copies)
+    array = without_gil([&] { return target == array.device() ? array.copy() : array.to_device(target); });
+
+  order_consumer(array, stream);
+  if (!is_versioned) return make_capsule(array, dlpack::Legacy{});
+  dlpack::Versioned header{};
+  header.major = dlpack::major_version;
+  header.minor = dlpack::minor_version;
+  header.flags =
+      (array.is_writable() ? 0 : dlpack::Versioned::read_only) | (copies ? dlpack::Versioned::copied : 0);
+  return make_capsule(array, header);
+}
+
+nb::dict cuda_interface(const Array& array) {
+  if (array.device().is_cpu())
+    throw nb::attribute_error("an array on the cpu has no __cuda_array_interface__");
+  if (array.dtype() == DType::bfloat16)
+    throw nb::attribute_error("__cuda_array_interface__ cannot describe bfloat16; use DLPack");
+  // For the consumers that ignore the stream given below.
+  default_stream(array).wait_for(array.queue());
+  nb::dict interface;
+  interface["version"] = 3;
+  interface["shape"] = tuple_of(array.shape());
+  interface["typestr"] = numpy_dtype(array.dtype()).attr("str");
+  interface["data"] = nb::make_tuple(array.size() == 0 ? 0 : reinterpret_cast<std::uintptr_t>(array.data()),
+                                     !array.is_writable());
+  interface["strides"] = array.is_contiguous() ? nb::object(nb::none()) : tuple_of(array.strides());
+  interface["stream"] = reinterpret_cast<std::uintptr_t>(array.queue().stream());
+  return interface;
+}
+
+}  // namespace ufkit::python

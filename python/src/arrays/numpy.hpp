@@ -1,0 +1,48 @@
+// NumPy's C API, and its dtypes and arrays as ufkit's.
+#pragma once
+
+#include "python.hpp"
+
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL UFKIT_NUMPY_API
+#ifndef UFKIT_DEFINES_NUMPY_API
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
+#include <optional>
+
+#include "core/src/array/view.hpp"
+#include "ufkit/array.hpp"
+
+namespace ufkit::python {
+
+void import_numpy();
+
+inline PyArrayObject* as_ndarray(nb::handle array) { return reinterpret_cast<PyArrayObject*>(array.ptr()); }
+
+inline detail::Dims shape_of(PyArrayObject* array) {
+  return {PyArray_DIMS(array), static_cast<std::size_t>(PyArray_NDIM(array))};
+}
+
+/// Whatever the byte order. Nothing if ufkit has no such type.
+std::optional<DType> find_dtype(PyArray_Descr* descr);
+
+/// From anything that `numpy.dtype` takes, a PyTorch dtype, "bfloat16" or "E". Throws TypeError.
+DType read_dtype(nb::handle dtype);
+
+nb::object numpy_dtype(DType dtype);
+
+/// Uninitialised, in NumPy's own memory. The strides must be dense; null means C order.
+nb::object new_ndarray(DType dtype, detail::Dims shape, const std::int64_t* strides = nullptr);
+
+/// The ndarray's own memory, which must be in native byte order.
+Array wrap_ndarray(nb::handle ndarray, DType dtype, std::shared_ptr<const void> owner = {});
+
+/// An ndarray that shares the memory of an array on the CPU, and keeps it alive.
+nb::object view_as_ndarray(const Array& array);
+
+nb::object numpy_scalar(const Scalar& value);
+
+}  // namespace ufkit::python

@@ -1,0 +1,173 @@
+#include "arrays/operand.hpp"
+
+#include "arguments.hpp"
+#include "arrays/foreign.hpp"
+#include "arrays/holding.hpp"
+#include "arrays/numpy.hpp"
+#include "ufkit/creation.hpp"
+
+namespace ufkit::python {
+namespace {
+
+void read_number(Operand& operand) {
+  PyObject* number = operand.source.ptr();
+  if (PyFloat_CheckExact(number)) {
+    operand.value = Scalar(PyFloat_AS_DOUBLE(number));
+  } else if (PyBool_Check(number)) {
+    operand.value = Scalar(number == Py_True);
+  } else if (PyComplex_CheckExact(number)) {
+    operand.value =
+        Scalar(std::complex<double>(PyComplex_RealAsDouble(number), PyComplex_ImagAsDouble(number)));
+  } else {
+    int overflow = 0;
+    operand.value = Scalar(PyLong_AsLongLongAndOverflow(number, &overflow));
+    if (overflow == 0) return;
+    operand.value = Scalar(PyLong_AsUnsignedLongLong(number));
+    operand.is_huge = PyErr_Occurred() != nullptr;
+    PyErr_Clear();
+  }
+}
+
+void read_ndarray(Operand& operand, nb::handle ndarray, Use use) {
+  PyArrayObject* array = as_ndarray(ndarray);
+  const std::optional<DType> dtype = find_dtype(PyArray_DESCR(array));
+  if (!dtype) {
+    const std::string what =
+        operand.source.is(ndarray) ? "the array" : concat("the ", class_name(operand.source));
+    throw NoLoopError(concat(what, " has the dtype ", nb::str(ndarray.attr("dtype")).c_str(),
+                             ", but ufkit computes only with bool and numbers"));
+  }
+  if (PyArray_ISBYTESWAPPED(array)) {
+    operand.is_swapped = true;
+    operand.stand_in = checked(PyArray_FromArray(
+        array, reinterpret_cast<PyArray_Descr*>(numpy_dtype(*dtype).release().ptr()), NPY_ARRAY_ENSUREARRAY));
+    if (use == Use::write && !PyArray_ISWRITEABLE(array))
+      PyArray_CLEARFLAGS(as_ndarray(operand.stand_in), NPY_ARRAY_WRITEABLE);
+    ndarray = operand.stand_in;
+  }
+  operand.value = wrap_ndarray(ndarray, *dtype, use == Use::keep ? hold(nb::borrow(ndarray)) : nullptr);
+}
+
+/// Lists, NumPy's scalars, buffers, and whatever else NumPy can read.
+void read_through_numpy(Operand& operand, Use use) {
+  PyObject* source = operand.source.ptr();
+  const bool is_data = is_python_number(source) || PyArray_IsScalar(source, Generic) ||
+                       PyList_Check(source) || PyTuple_Check(source) || PyRange_Check(source) ||
+                       PyLong_Check(source) || PyFloat_Check(source) || PyComplex_Check(source);
+  if (use == Use::write && (is_data || PyObject_CheckBuffer(source) == 0))
+    throw TypeError(concat("an output must be an array, not ", class_name(source)));
+  operand.kind = is_data ? Kind::data : Kind::numpy;
+  PyArray_Descr* descr = use == Use::mask && is_data ? PyArray_DescrFromType(NPY_BOOL) : nullptr;
+  operand.owner = checked(PyArray_FromAny(source, descr, 0, 0, is_data ? NPY_ARRAY_FORCECAST : 0, nullptr));
+  read_ndarray(operand, operand.owner, use);
+  if (const Array& array = *operand.array(); use == Use::read && is_data && array.ndim() == 0)
+    operand.value = Scalar(array.dtype(), array.data());
+}
+
+std::optional<Foreign> read_foreign(nb::handle array, const TypeFacts& facts) {
+  if (facts.exchange != nullptr) return read_by_exchange(*facts.exchange, array);
+  if (facts.capsule) return read_capsule(facts.capsule(array));
+  if (PyArray_Check(array.ptr()) == 0 && nb::hasattr(array, "__dlpack__")) return read_by_dlpack(array);
+  const nb::object interface = nb::getattr(array, "__cuda_array_interface__", nb::none());
+  if (!interface.is_none()) return read_cuda_interface(array, interface);
+  return std::nullopt;
+}
+
+/// PyTorch and CuPy free memory in the order of their current stream, so a call that works on it, or is
+/// joined with it, need hold nothing. Any other array moves to our queue, which waits for the producer's
+/// stream now, makes it wait in turn at the end, and holds the memory until then.
+void place_foreign(Operand& operand, Foreign found, Use use) {
+  const TypeFacts& facts = *operand.facts;
+  if (use == Use::write && found.is_copy)
+    throw ValueError(
+        concat("this ", class_name(operand.source), " exports only a copy, so it cannot be an output"));
+  WrapOptions options{.strides = std::move(found.strides), .read_only = found.read_only || facts.immutable};
+  const bool is_cuda = !found.device.is_cpu();
+  if (is_cuda && facts.current_stream && (!found.stream || use == Use::keep)) {
+    const nb::object current = facts.current_stream(found.device.index());
+    options.queue =
+        Queue::borrow(found.device, read_address(current[0]), use == Use::keep ? hold(current) : nullptr);
+  } else if (is_cuda) {
+    options.queue = found.stream ? Queue::borrow(found.device, *found.stream) : Queue::of(found.device);
+    operand.is_unordered = !found.stream;
+  }
+  const Queue home = is_cuda && !facts.current_stream ? Queue::of(found.device) : options.queue;
+  if (use == Use::keep || (is_cuda && !facts.current_stream)) {
+    options.owner = hold(std::move(found.owner), home);
+  } else {
+    operand.owner = std::move(found.owner);
+  }
+  operand.value = wrap(found.data, found.dtype, found.shape, options).to_device(home);
+  operand.kind = facts.has_library ? Kind::library : is_cuda ? Kind::ufkit : Kind::numpy;
+}
+
+void read_other(Operand& operand, Use use) {
+  const nb::handle source = operand.source;
+  const TypeFacts& facts = facts_of(source);
+  operand.facts = &facts;
+  if (PyArray_Check(source.ptr()) && !facts.has_library) {
+    operand.kind = Kind::numpy;
+    read_ndarray(operand, source, use);
+    return;
+  }
+  if (facts.prepare) {
+    if (nb::object plain = facts.prepare(source, use == Use::write); !plain.is(source))
+      operand.stand_in = std::move(plain);
+  }
+  if (auto found = read_foreign(operand.stand_in ? nb::handle(operand.stand_in) : source, facts)) {
+    place_foreign(operand, std::move(*found), use);
+  } else {
+    read_through_numpy(operand, use);
+  }
+}
+
+}  // namespace
+
+Operand read_operand(nb::handle source, Use use) {
+  Operand operand{source};
+  PyObject* object = source.ptr();
+  if (PyArray_CheckExact(object)) {
+    operand.kind = Kind::numpy;
+    read_ndarray(operand, source, use);
+  } else if (is_python_number(source) && use == Use::read) {
+    read_number(operand);
+  } else if (is_python_number(source) || PyList_CheckExact(object) || PyArray_CheckAnyScalarExact(object)) {
+    read_through_numpy(operand, use);
+  } else if (nb::isinstance<ArrayObject>(source)) {
+    operand.kind = Kind::ufkit;
+    operand.value = nb::cast<const ArrayObject&>(source).array;
+  } else {
+    read_other(operand, use);
+  }
+  return operand;
+}
+
+void finish_writing(const Operand& operand) {
+  if (operand.is_swapped) {
+    const nb::handle target = operand.owner ? nb::handle(operand.owner) : operand.source;
+    if (PyArray_CopyInto(as_ndarray(target), as_ndarray(operand.stand_in)) < 0) throw nb::python_error();
+  } else if (operand.stand_in) {
+    operand.source[nb::ellipsis()] = operand.stand_in;
+  }
+  if (operand.is_unordered) without_gil([&] { operand.array()->queue().synchronize(); });
+}
+
+Scalar convert_huge(nb::handle integer, DType dtype) {
+  if (kind_of(dtype) < DTypeKind::floating)
+    throw OverflowError(concat("an integer of over 64 bits does not fit ", to_string(dtype)));
+  const double nearest = PyLong_AsDouble(integer.ptr());
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  return Scalar(nearest).astype(dtype);
+}
+
+Queue current_queue(const TypeFacts& facts, Device device) {
+  if (device.is_cpu()) return {};
+  if (facts.exchange == nullptr)
+    return Queue::borrow(device, read_address(facts.current_stream(device.index())[0]));
+  void* stream = nullptr;
+  if (facts.exchange->current_stream(dlpack::Memory::cuda, device.index(), &stream) != 0)
+    throw nb::python_error();
+  return Queue::borrow(device, stream);
+}
+
+}  // namespace ufkit::python

@@ -1,0 +1,265 @@
+// sort the arguments -> let an override take the call -> read the operands -> call the core -> wrap the
+// results
+#include "calls/call.hpp"
+
+#include <algorithm>
+
+#include "arguments.hpp"
+#include "arrays/numpy.hpp"
+#include "calls/keywords.hpp"
+#include "calls/new_outputs.hpp"
+#include "registry/src/ufunc_entry.hpp"
+
+namespace ufkit::python {
+namespace {
+
+using detail::Few;
+
+bool overrides(nb::handle operand) {
+  return operand && !PyArray_CheckExact(operand.ptr()) && !is_python_number(operand) &&
+         facts_of(operand).overrides;
+}
+
+class Call {
+ public:
+  Call(const CoreUfunc& ufunc, const Arguments& arguments)
+      : ufunc_(ufunc),
+        arguments_(arguments),
+        nin_(ufunc.entry().spec().nin()),
+        out_(ufunc.entry().spec().nout()) {}
+
+  nb::object run() {
+    const auto name = [&] { return ufunc_.name(); };
+    check_count();
+    naming(name, [&] { find_arrays(); });
+    if (std::ranges::any_of(inputs(), overrides) || std::any_of(out_.begin(), out_.end(), overrides) ||
+        overrides(where_))
+      return hand_over();
+    naming(name, [&] { read_keywords(); });
+    read_operands();
+    if (needs_wrapping_) from_package("_wrapping", "check_masks")(arguments_.self, input_tuple());
+    return compute();
+  }
+
+ private:
+  std::span<PyObject* const> inputs() const { return arguments_.positional.first(nin_); }
+  std::string_view keyword(std::size_t i) const { return text_of(arguments_.names[i], "a keyword"); }
+  std::span<Operand> input_operands() { return {operands_.data() + given_count_, nin_}; }
+
+  nb::tuple input_tuple() const { return tuple_of(Few<nb::handle>(inputs().begin(), inputs().end())); }
+  nb::tuple out_tuple() const {
+    Few<nb::handle> entries;
+    for (const nb::handle out : out_) entries.push_back(out ? out : nb::handle(Py_None));
+    return tuple_of(entries);
+  }
+
+  void check_count() const {
+    const std::size_t count = arguments_.positional.size();
+    if (count >= nin_ && count <= nin_ + out_.size()) return;
+    throw TypeError(concat(ufunc_.name(), " takes ", detail::count_of(nin_, "input"), ", or up to ",
+                           nin_ + out_.size(), " arguments with its outputs, but was given ", count));
+  }
+
+  void set_output(std::size_t index, nb::handle out) {
+    if (out.ptr() == Py_Ellipsis) throw TypeError("... can only stand for all the outputs, as out=...");
+    if (out.is_none()) return;
+    out_[index] = out;
+    ++given_count_;
+  }
+
+  void read_out(nb::handle out) {
+    if (arguments_.positional.size() > nin_)
+      throw TypeError("outputs were given both by position and as out. Use one way");
+    if (out.ptr() == Py_Ellipsis) {
+      wants_scalars_ = false;
+    } else if (PyTuple_Check(out.ptr())) {
+      if (nb::len(out) != out_.size())
+        throw ValueError(concat("out must have an entry for each of the ", out_.size(), " outputs, but has ",
+                                nb::len(out)));
+      for (std::size_t i = 0; i < out_.size(); ++i) set_output(i, PyTuple_GET_ITEM(out.ptr(), i));
+    } else if (out_.size() == 1) {
+      set_output(0, out);
+    } else if (!out.is_none()) {
+      throw TypeError(
+          concat("out must be a tuple, with an array or None for each of the ", out_.size(), " outputs"));
+    }
+  }
+
+  void find_arrays() {
+    for (std::size_t i = nin_; i < arguments_.positional.size(); ++i)
+      set_output(i - nin_, arguments_.positional[i]);
+    mentions_out_ = arguments_.positional.size() > nin_;
+    for (std::size_t i = 0; i < arguments_.names.size(); ++i) {
+      const nb::handle value = arguments_.values[i];
+      if (keyword(i) == "out") {
+        read_out(value);
+        mentions_out_ = true;
+      } else if (keyword(i) == "where" && value.ptr() != Py_True && !value.is_none()) {
+        where_ = value;
+      }
+    }
+  }
+
+  /// NEP 13: `out` goes as a tuple, and only if it holds an array.
+  nb::object hand_over() const {
+    nb::dict keywords;
+    for (std::size_t i = 0; i < arguments_.names.size(); ++i) {
+      if (keyword(i) != "out") keywords[nb::handle(arguments_.names[i])] = nb::handle(arguments_.values[i]);
+    }
+    if (given_count_ > 0) keywords["out"] = out_tuple();
+    return from_package("_overrides", "dispatch")(arguments_.self, input_tuple(), keywords);
+  }
+
+  void read_keywords() {
+    for (std::size_t i = 0; i < arguments_.names.size(); ++i) {
+      if (const std::string_view name = keyword(i); name == "subok") {
+        keeps_subclasses_ = read_bool(arguments_.values[i], name);
+      } else if (name != "out" && name != "where") {
+        read_keyword(ufunc_, name, arguments_.values[i], options_);
+      }
+    }
+  }
+
+  void add_operand(nb::handle source, Use use, std::size_t index) {
+    const auto place = [&] {
+      return concat(ufunc_.name(), ": ",
+                    use == Use::mask ? "where" : concat(use == Use::read ? "input " : "output ", index));
+    };
+    const Operand& operand = operands_.emplace_back(naming(place, [&] { return read_operand(source, use); }));
+    if (operand.is_swapped && use != Use::mask && options_.casting == Casting::no)
+      throw CastingError(
+          concat(place(), " is byte-swapped, which casting \"no\" forbids. Pass casting \"equiv\""));
+    needs_wrapping_ |= use != Use::mask && operand.kind == Kind::numpy && operand.facts != nullptr &&
+                       operand.facts->has_array_wrap && (keeps_subclasses_ || use == Use::write);
+  }
+
+  void read_operands() {
+    for (std::size_t i = 0; i < out_.size(); ++i) {
+      if (out_[i]) add_operand(out_[i], Use::write, i);
+    }
+    for (std::size_t i = 0; i < nin_; ++i) add_operand(inputs()[i], Use::read, i);
+    if (where_) add_operand(where_, Use::mask, 0);
+    send_data_to_arrays();
+
+    auto given = operands_.begin();
+    for (std::size_t i = 0; given_count_ > 0 && i < out_.size(); ++i)
+      options_.out.push_back(out_[i] ? std::optional(*(given++)->array()) : std::nullopt);
+    if (where_) options_.where = *operands_.back().array();
+    if (std::ranges::any_of(input_operands(), &Operand::is_huge)) convert_huge_integers();
+  }
+
+  /// A list has no device of its own.
+  void send_data_to_arrays() {
+    const auto lead = std::find_if(operands_.begin(), operands_.end(),
+                                   [](const Operand& one) { return one.kind != Kind::data; });
+    if (lead == operands_.end() || lead->array()->device().is_cpu() || options_.device || options_.queue)
+      return;
+    for (Operand& operand : operands_) {
+      if (operand.kind == Kind::data && operand.array() != nullptr)
+        operand.value = without_gil([&] { return operand.array()->to_device(lead->array()->queue()); });
+    }
+  }
+
+  /// No Scalar holds one, so the loop is chosen first, and they are made in its types.
+  void convert_huge_integers() {
+    std::vector<InputType> types;
+    for (const Operand& input : input_operands()) {
+      types.push_back(input.is_huge              ? InputType::weak_int()
+                      : input.array() != nullptr ? input.array()->dtype()
+                                                 : std::get<Scalar>(input.value).type());
+    }
+    const LoopTypes loop =
+        ufunc_
+            .resolve(types,
+                     {.dtype = options_.dtype, .signature = options_.signature, .casting = options_.casting})
+            .loop;
+    for (std::size_t i = 0; i < nin_; ++i) {
+      Operand& input = input_operands()[i];
+      const auto place = [&] { return concat(ufunc_.name(), ": input ", i); };
+      if (input.is_huge)
+        input.value = naming(place, [&] { return convert_huge(input.source, loop.inputs[i]); });
+    }
+    std::vector<std::optional<DType>> fixed(loop.inputs.begin(), loop.inputs.end());
+    fixed.insert(fixed.end(), loop.outputs.begin(), loop.outputs.end());
+    options_.signature = fixed;
+    options_.dtype.reset();
+  }
+
+  /// Whether it may take long enough to matter to other threads. CUDA may block at any launch.
+  bool is_large() const {
+    return std::any_of(operands_.begin(), operands_.end(), [](const Operand& operand) {
+      const Array* array = operand.array();
+      return array != nullptr && (array->size() > worth_releasing_gil || !array->device().is_cpu());
+    });
+  }
+
+  nb::object compute() {
+    if (where_ && !mentions_out_ && !ufunc_.entry().spec().is_generalized() &&
+        PyErr_WarnEx(
+            PyExc_UserWarning,
+            "where without out leaves the other elements uninitialised. Pass out=None if you mean that",
+            1) < 0)
+      throw nb::python_error();
+    Few<Input, 4> values;
+    for (const Operand& input : input_operands()) values.push_back(input.value);
+
+    Allocation allocation{NewOutputs({operands_.data(), operands_.size()}), out_.size() - given_count_,
+                          is_large()};
+    if (options_.order == Order::K && allocation.outputs.prefers_c_order()) options_.order = Order::C;
+    options_.allocator = [&allocation](OutputRequest request) { return allocation(std::move(request)); };
+    // Transfers come before the outputs are made.
+    const bool moves = options_.device || options_.queue;
+    allocation.is_large |= moves;
+    if (moves || (allocation.is_large && allocation.left == 0)) allocation.gil.release();
+    const Results results = ufunc_.call(std::span<const Input>(values.data(), values.size()), options_);
+    allocation.gil.acquire();
+
+    for (std::size_t i = 0; i < given_count_; ++i) finish_writing(operands_[i]);
+    Few<nb::object, 4> objects;
+    for (std::size_t i = 0; i < out_.size(); ++i)
+      objects.push_back(out_[i] ? nb::borrow(out_[i])
+                                : allocation.outputs.deliver(results[i], wants_scalars_ && !needs_wrapping_));
+    if (needs_wrapping_) {
+      return from_package("_wrapping", "wrap")(arguments_.self, input_tuple(), out_tuple(), tuple_of(objects),
+                                               keeps_subclasses_, wants_scalars_);
+    }
+    return objects.size() == 1 ? std::move(objects[0]) : nb::object(tuple_of(objects));
+  }
+
+  /// Making an output needs the GIL, so a large call lets go of it after the last.
+  struct Allocation {
+    NewOutputs outputs;
+    std::size_t left;
+    bool is_large;
+    Gil gil{};
+
+    std::optional<Array> operator()(OutputRequest request) {
+      gil.acquire();
+      is_large |= detail::element_count(request.shape) > worth_releasing_gil;
+      std::optional<Array> made = outputs.allocate(std::move(request));
+      if (--left == 0 && is_large) gil.release();
+      return made;
+    }
+  };
+
+  const CoreUfunc& ufunc_;
+  const Arguments& arguments_;
+  std::size_t nin_;
+  /// Null for those to make.
+  Few<nb::handle, 4> out_;
+  std::size_t given_count_ = 0;
+  nb::handle where_;
+  bool mentions_out_ = false;
+  bool wants_scalars_ = true;
+  bool keeps_subclasses_ = true;
+  bool needs_wrapping_ = false;
+  /// The outputs given, the inputs, and the mask.
+  Few<Operand, 4> operands_;
+  CallOptions options_;
+};
+
+}  // namespace
+
+nb::object call(const CoreUfunc& ufunc, const Arguments& arguments) { return Call(ufunc, arguments).run(); }
+
+}  // namespace ufkit::python

@@ -1,0 +1,55 @@
+// Calling a ufunc from Python.
+#pragma once
+
+#include <span>
+
+#include "python.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::python {
+
+/// The extension is built with the library, so it may use what the registry keeps.
+struct CoreUfunc : Ufunc {
+  using Ufunc::entry;
+  using Ufunc::Ufunc;
+};
+
+/// As vectorcall gives them.
+struct Arguments {
+  /// The Python ufunc.
+  nb::handle self;
+  std::span<PyObject* const> positional;
+  std::span<PyObject* const> names;
+  /// One for each name.
+  PyObject* const* values;
+};
+
+/// A call on fewer elements keeps the GIL: winning it back from another thread can take milliseconds.
+inline constexpr std::int64_t worth_releasing_gil = 500;
+
+/// The short way, for plain, contiguous ndarrays of one shape that need no cast, with no keyword but `out`.
+/// It builds no Array. It returns null, having done nothing, for any other call.
+nb::object try_plain_call(const CoreUfunc& ufunc, const Arguments& arguments);
+
+nb::object call(const CoreUfunc& ufunc, const Arguments& arguments);
+
+/// Runs a step that does not know the ufunc, and puts `place()` in front of the messages of its errors.
+template <class Place, class Step>
+auto naming(Place place, Step step) {
+  const auto placed = [&](const Error& error) { return concat(place(), ": ", error.what()); };
+  try {
+    return step();
+  } catch (const NoLoopError& error) {
+    throw NoLoopError(placed(error));
+  } catch (const TypeError& error) {
+    throw TypeError(placed(error));
+  } catch (const PlacementError& error) {
+    throw PlacementError(placed(error));
+  } catch (const ValueError& error) {
+    throw ValueError(placed(error));
+  } catch (const OverflowError& error) {
+    throw OverflowError(placed(error));
+  }
+}
+
+}  // namespace ufkit::python

@@ -1,0 +1,110 @@
+#include "calls/keywords.hpp"
+
+#include <algorithm>
+
+#include "arguments.hpp"
+#include "arrays/numpy.hpp"
+
+namespace ufkit::python {
+namespace {
+
+TypeSignature read_signature(nb::handle value) {
+  if (PyBytes_Check(value.ptr())) return read_signature(value.attr("decode")());
+  if (PyUnicode_Check(value.ptr())) return text_of(value, "signature");
+  if (!PyTuple_Check(value.ptr()) || nb::len(value) == 0)
+    throw TypeError(
+        "signature must be a string such as \"dd->d\", or a tuple with a dtype or None for each operand");
+  std::vector<std::optional<DType>> operands;
+  for (const nb::handle dtype : value)
+    operands.push_back(dtype.is_none() ? std::nullopt : std::optional(read_dtype(dtype)));
+  return operands;
+}
+
+CoreAxes read_axes(nb::handle value) {
+  if (!PyList_Check(value.ptr()))
+    throw TypeError(concat("axes must be a list, with a tuple for each operand, not ", class_name(value)));
+  if (nb::len(value) == 0) throw ValueError("axes is empty, but needs an entry for each operand");
+  CoreAxes axes;
+  for (const nb::handle entry : value) axes.push_back(read_integers(entry, "axes"));
+  return axes;
+}
+
+Errors read_errors(nb::handle value) {
+  const std::string_view text = text_of(value, "errors");
+  if (text == "raise") return Errors::raise;
+  if (text == "ignore") return Errors::ignore;
+  throw ValueError(concat("errors must be \"raise\" or \"ignore\", not ", detail::quote(text)));
+}
+
+[[noreturn]] void throw_unknown(const Ufunc& ufunc, std::string_view name) {
+  std::vector<std::string> known{"out",   "dtype",  "signature", "casting", "order",
+                                 "subok", "errors", "device",    "queue"};
+  if (ufunc.signature()) {
+    known.insert(known.end(), {"axes", "axis", "keepdims", "scratch_limit"});
+  } else {
+    known.emplace_back("where");
+  }
+  for (const ParamInfo& param : ufunc.params()) known.push_back(param.name);
+  for (std::string& size : ufunc.size_keywords()) known.push_back(std::move(size));
+  throw TypeError(concat("there is no keyword ", detail::quote(name), detail::suggest(name, known)));
+}
+
+ParamValue read_param(const Ufunc& ufunc, std::string_view name, nb::handle value) {
+  if (std::ranges::count(ufunc.params(), name, &ParamInfo::name) == 0 &&
+      std::ranges::count(ufunc.size_keywords(), name) == 0)
+    throw_unknown(ufunc, name);
+  const bool is_numpy = PyArray_IsScalar(value.ptr(), Generic) || PyArray_IsZeroDim(value.ptr());
+  const nb::object number = is_numpy ? value.attr("item")() : nb::borrow(value);
+  if (PyBool_Check(number.ptr())) return number.ptr() == Py_True;
+  if (PyFloat_Check(number.ptr())) return PyFloat_AS_DOUBLE(number.ptr());
+  if (PyLong_Check(number.ptr())) {
+    int overflow = 0;
+    const std::int64_t integer = PyLong_AsLongLongAndOverflow(number.ptr(), &overflow);
+    return overflow == 0 ? ParamValue(integer) : ParamValue(nb::cast<double>(nb::float_(number)));
+  }
+  throw TypeError(
+      concat("the parameter ", name, " must be one bool or real number, not ", class_name(value)));
+}
+
+/// Whether it was one of those that only a gufunc has.
+bool read_core_keyword(std::string_view name, nb::handle value, CallOptions& options) {
+  if (name == "axes") {
+    options.axes = read_axes(value);
+  } else if (name == "axis") {
+    options.axis = read_integer(value, name);
+  } else if (name == "keepdims") {
+    options.keepdims = read_bool(value, name);
+  } else if (name == "scratch_limit") {
+    options.scratch_limit = read_integer(value, name);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, CallOptions& options) {
+  if (name == "dtype") {
+    if (!value.is_none()) options.dtype = read_dtype(value);
+  } else if (name == "signature") {
+    if (!value.is_none()) options.signature = read_signature(value);
+  } else if (name == "casting") {
+    options.casting = read_casting(value);
+  } else if (name == "order") {
+    options.order = read_order(value, Order::K);
+  } else if (name == "errors") {
+    options.errors = read_errors(value);
+  } else if (name == "device") {
+    if (!value.is_none()) options.device = read_device(value);
+  } else if (name == "queue") {
+    if (!value.is_none()) options.queue = read_queue(value);
+  } else if (name == "keepdims" && !ufunc.signature()) {
+    // The core cannot tell False from not given, and NumPy refuses either.
+    throw TypeError("keepdims is for ufuncs with core dimensions, and this one is elementwise");
+  } else if (!read_core_keyword(name, value, options)) {
+    options.params.emplace_back(std::string(name), read_param(ufunc, name, value));
+  }
+}
+
+}  // namespace ufkit::python

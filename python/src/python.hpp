@@ -1,0 +1,81 @@
+// What every file of the extension needs of Python.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <string>
+#include <string_view>
+
+#include "typetables/src/text.hpp"
+#include "ufkit/errors.hpp"
+
+namespace ufkit::python {
+
+namespace nb = nanobind;
+using detail::concat;
+
+/// Takes over a new reference from the C API, where null means that an exception is set.
+inline nb::object checked(PyObject* result) {
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+/// Something written in the package's Python half.
+inline nb::object from_package(const char* module, const char* name) {
+  return nb::module_::import_(concat("ufkit.", module).c_str()).attr(name);
+}
+
+inline std::string class_name(nb::handle object) { return nb::inst_name(object).c_str(); }
+
+/// It lasts as long as the string does. `what` names the argument, should it be no string.
+inline std::string_view text_of(nb::handle text, std::string_view what) {
+  if (!PyUnicode_Check(text.ptr()))
+    throw TypeError(concat(what, " must be a string, not ", class_name(text)));
+  Py_ssize_t size = 0;
+  const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (bytes == nullptr) throw nb::python_error();
+  return {bytes, static_cast<std::size_t>(size)};
+}
+
+/// For messages, which may quote a path that is not UTF-8.
+inline nb::object message_text(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+template <class Range>
+nb::tuple tuple_of(const Range& items) {
+  nb::object result = checked(PyTuple_New(std::ssize(items)));
+  Py_ssize_t position = 0;
+  for (const auto& item : items) PyTuple_SET_ITEM(result.ptr(), position++, nb::cast(item).release().ptr());
+  return nb::steal<nb::tuple>(result.release());
+}
+
+/// The interpreter's lock, which this thread holds at the start and at the end.
+class Gil {
+ public:
+  Gil() = default;
+  Gil(const Gil&) = delete;
+  Gil& operator=(const Gil&) = delete;
+  // Python ends a daemon thread by unwinding it from `acquire`, which must not become an abort.
+  ~Gil() noexcept(false) { acquire(); }
+
+  void release() {
+    if (saved_ == nullptr) saved_ = PyEval_SaveThread();
+  }
+  void acquire() {
+    if (saved_ != nullptr) PyEval_RestoreThread(std::exchange(saved_, nullptr));
+  }
+
+ private:
+  PyThreadState* saved_ = nullptr;
+};
+
+/// The result of work that touches no Python object.
+template <class Work>
+auto without_gil(Work work) {
+  Gil gil;
+  gil.release();
+  return work();
+}
+
+}  // namespace ufkit::python

@@ -1,0 +1,73 @@
+// What ufkit/_creation.py builds its constructors from.
+#include "ufkit/creation.hpp"
+
+#include <nanobind/stl/optional.h>
+
+#include "arguments.hpp"
+#include "arrays/numpy.hpp"
+#include "arrays/operand.hpp"
+#include "types/types.hpp"
+
+namespace ufkit::python {
+namespace {
+
+std::optional<MemoryKind> read_memory(nb::handle value) {
+  if (value.is_none()) return std::nullopt;
+  const std::string_view text = text_of(value, "memory");
+  if (text == "host") return MemoryKind::host;
+  if (text == "device") return MemoryKind::device;
+  if (text == "pinned") return MemoryKind::pinned;
+  if (text == "managed") return MemoryKind::managed;
+  throw ValueError(concat("memory must be host, device, pinned or managed, not ", detail::quote(text)));
+}
+
+std::optional<DType> read_optional_dtype(nb::handle dtype) {
+  return dtype.is_none() ? std::nullopt : std::optional(read_dtype(dtype));
+}
+
+nb::object new_array(nb::handle shape, nb::handle dtype, nb::handle device, nb::handle queue,
+                     nb::handle memory, nb::handle order) {
+  return to_python(empty(read_integers(shape, "shape"), read_optional_dtype(dtype),
+                         choose_queue(device, queue), {read_memory(memory), read_order(order, Order::C)}));
+}
+
+nb::object new_array_like(nb::handle like, nb::handle shape, nb::handle dtype, nb::handle device,
+                          nb::handle queue, nb::handle memory, nb::handle order) {
+  const Array model = *read_operand(like, Use::keep).array();
+  return to_python(empty_like(
+      model, {read_optional_dtype(dtype),
+              shape.is_none() ? std::nullopt : std::optional(read_integers(shape, "shape")),
+              choose_queue(device, queue, model.queue()), read_memory(memory), read_order(order, Order::K)}));
+}
+
+nb::object as_array(nb::handle source, nb::handle dtype, nb::handle device, nb::handle queue,
+                    std::optional<bool> copy) {
+  const Operand operand = read_operand(source, Use::keep);
+  const Array& found = *operand.array();
+  const DType wanted = read_optional_dtype(dtype).value_or(found.dtype());
+  const Queue target = choose_queue(device, queue, found.queue());
+  const bool is_new = operand.kind == Kind::data || operand.stand_in || wanted != found.dtype() ||
+                      target.device() != found.device();
+  if (copy == false && is_new)
+    throw ValueError("asarray: copy is False, but only a copy can have that dtype and device");
+  if (copy != true && !is_new && target == found.queue() && nb::isinstance<ArrayObject>(source))
+    return nb::borrow(source);
+  return to_python(without_gil([&] {
+    if (wanted == found.dtype()) return (copy == true && !is_new ? found.copy() : found).to_device(target);
+    // Only the CPU converts every type.
+    return found.device().is_cpu() ? found.astype(wanted).to_device(target)
+                                   : found.to_device(target).astype(wanted);
+  }));
+}
+
+}  // namespace
+
+void add_creation(nb::module_& module) {
+  const auto any = nb::arg().none();
+  module.def("empty", new_array, any, any, any, any, any, any);
+  module.def("empty_like", new_array_like, any, any, any, any, any, any, any);
+  module.def("asarray", as_array, any, any, any, any, any);
+  module.def("numpy_dtype", [](nb::handle dtype) { return numpy_dtype(read_dtype(dtype)); });
+}
+
+}  // namespace ufkit::python

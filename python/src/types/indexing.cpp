@@ -1,0 +1,72 @@
+#include "types/indexing.hpp"
+
+#include <algorithm>
+
+#include "arrays/numpy.hpp"
+#include "arrays/operand.hpp"
+
+namespace ufkit::python {
+namespace {
+
+/// Past 64 bits it is clamped, which changes no slice.
+std::int64_t read_position(nb::handle value, PyObject* error_if_huge = nullptr) {
+  const std::int64_t position = PyNumber_AsSsize_t(value.ptr(), error_if_huge);
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  return std::max(position, -INT64_MAX);
+}
+
+Slice read_slice(nb::handle slice) {
+  const auto part = [&](const char* name) {
+    const nb::object value = slice.attr(name);
+    return value.is_none() ? std::nullopt : std::optional(read_position(value));
+  };
+  const Slice read{part("start"), part("stop"), part("step").value_or(1)};
+  if (read.step == 0) throw ValueError("a slice's step cannot be zero");
+  return read;
+}
+
+Index read_index(nb::handle index) {
+  PyObject* object = index.ptr();
+  if (index.is_none()) return newaxis;
+  if (object == Py_Ellipsis) return ellipsis;
+  if (PySlice_Check(object)) return read_slice(index);
+  const bool is_array = PyArray_Check(object) && PyArray_NDIM(as_ndarray(index)) > 0;
+  if (PyIndex_Check(object) == 0 || PyBool_Check(object) || is_array)
+    throw IndexError(
+        concat("an index is made of integers, slices, ... and None, not of ", class_name(index)));
+  return read_position(index, PyExc_IndexError);
+}
+
+std::vector<Index> read_key(nb::handle key) {
+  if (!PyTuple_Check(key.ptr())) return {read_index(key)};
+  std::vector<Index> indices;
+  for (const nb::handle index : key) indices.push_back(read_index(index));
+  return indices;
+}
+
+}  // namespace
+
+nb::object get_item(const Array& array, nb::handle key) {
+  const std::vector<Index> indices = read_key(key);
+  Array view = array.slice(indices);
+  const auto is_position = [](const Index& index) { return std::holds_alternative<std::int64_t>(index); };
+  if (view.ndim() > 0 || !std::ranges::all_of(indices, is_position)) return to_python(std::move(view));
+  return numpy_scalar(without_gil([&] { return view.item(); }));
+}
+
+void set_item(const Array& array, nb::handle key, nb::handle value) {
+  assign(array.slice(read_key(key)), value);
+}
+
+void assign(const Array& array, nb::handle value) {
+  const Operand source = read_operand(value, Use::read);
+  if (source.array() == nullptr) {
+    const Scalar scalar =
+        source.is_huge ? convert_huge(value, array.dtype()) : std::get<Scalar>(source.value);
+    without_gil([&] { array.fill(scalar); });
+  } else {
+    without_gil([&] { array.assign(*source.array(), Casting::unsafe); });
+  }
+}
+
+}  // namespace ufkit::python

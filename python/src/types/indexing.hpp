@@ -1,0 +1,18 @@
+// `array[key]`, and assigning to it.
+#pragma once
+
+#include "python.hpp"
+#include "ufkit/array.hpp"
+
+namespace ufkit::python {
+
+/// A full index gives a NumPy scalar, and any other a view.
+nb::object get_item(const Array& array, nb::handle key);
+
+/// Converts as NumPy's assignment does, from any device.
+void set_item(const Array& array, nb::handle key, nb::handle value);
+
+/// The same, for the whole array.
+void assign(const Array& array, nb::handle value);
+
+}  // namespace ufkit::python

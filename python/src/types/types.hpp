@@ -1,0 +1,15 @@
+// The parts of the module ufkit._core.
+#pragma once
+
+#include "python.hpp"
+
+namespace ufkit::python {
+
+void add_queue(nb::module_& module);
+void add_array(nb::module_& module);
+void add_creation(nb::module_& module);
+void add_ufunc_info(nb::module_& module);
+void add_registry(nb::module_& module);
+void add_callable(nb::module_& module);
+
+}  // namespace ufkit::python

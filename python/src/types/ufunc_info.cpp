@@ -1,0 +1,129 @@
+// What a ufunc's table answers, for ufkit.Ufunc and for Dask.
+#include "registry/src/ufunc_entry.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+#include "arrays/numpy.hpp"
+#include "calls/call.hpp"
+#include "calls/keywords.hpp"
+#include "types/types.hpp"
+#include "typetables/src/core_layout.hpp"
+
+namespace ufkit::python {
+namespace {
+
+CallOptions read_options(const CoreUfunc& ufunc, const nb::dict& keywords) {
+  CallOptions options;
+  naming([&] { return ufunc.name(); },
+         [&] {
+           for (const auto [name, value] : keywords)
+             read_keyword(ufunc, text_of(name, "a keyword"), value, options);
+         });
+  return options;
+}
+
+/// Python's own number types stand for weak scalars.
+InputType read_input_type(nb::handle type) {
+  if (type.is(nb::handle(&PyLong_Type))) return InputType::weak_int();
+  if (type.is(nb::handle(&PyFloat_Type))) return InputType::weak_float();
+  if (type.is(nb::handle(&PyComplex_Type))) return InputType::weak_complex();
+  if (type.is_none()) throw TypeError("every input needs a dtype; only an output's may be None");
+  return read_dtype(type);
+}
+
+nb::tuple resolve(const CoreUfunc& ufunc, const nb::tuple& inputs, const nb::tuple& outputs,
+                  const nb::dict& keywords) {
+  const CallOptions given = read_options(ufunc, keywords);
+  ResolveOptions options{.dtype = given.dtype,
+                         .signature = given.signature,
+                         .casting = given.casting,
+                         .device = given.device.value_or(Device::cpu()).kind()};
+  std::vector<InputType> types;
+  for (const nb::handle type : inputs) types.push_back(read_input_type(type));
+  for (const nb::handle type : outputs)
+    options.out.push_back(type.is_none() ? std::nullopt : std::optional(read_dtype(type)));
+  const LoopTypes loop = ufunc.resolve(types, options).loop;
+  nb::list dtypes;
+  for (const DType dtype : loop.inputs) dtypes.append(numpy_dtype(dtype));
+  for (const DType dtype : loop.outputs) dtypes.append(numpy_dtype(dtype));
+  return nb::tuple(dtypes);
+}
+
+/// For each input and then each output, its shape and which of its axes are the batch's; then the value of
+/// each size keyword.
+nb::tuple lay_out(const CoreUfunc& ufunc, const std::vector<Shape>& inputs,
+                  std::vector<std::optional<Shape>> out, const nb::dict& keywords) {
+  const CallOptions given = read_options(ufunc, keywords);
+  const detail::UfuncSpec& spec = ufunc.entry().spec();
+  detail::check_operand_counts(spec, inputs.size(), out.size());
+  const ShapeOptions options{std::move(out), given.axes, given.axis, given.keepdims, given.params};
+  const detail::CoreLayout layout =
+      detail::match_cores(spec, inputs, options, detail::bind_params(spec, given.params));
+  nb::list operands;
+  for (const auto& operand : layout.operands)
+    operands.append(nb::make_tuple(tuple_of(operand.shape), tuple_of(operand.batch_axes)));
+  nb::dict sizes;
+  for (const std::string& name : spec.size_keywords()) {
+    const auto& dims = spec.signature.dims;
+    sizes[name.c_str()] = layout.dims[std::ranges::find(dims, name, &detail::CoreDim::name) - dims.begin()];
+  }
+  return nb::make_tuple(operands, sizes);
+}
+
+nb::list params(const CoreUfunc& ufunc) {
+  nb::list all;
+  for (const ParamInfo& param : ufunc.params())
+    all.append(nb::make_tuple(param.name, to_string(param.dtype), param.default_value, param.min, param.max,
+                              param.doc));
+  return all;
+}
+
+nb::dict errors(const CoreUfunc& ufunc) {
+  nb::dict messages;
+  for (std::size_t loop = 0; loop < ufunc.loops().size(); ++loop) {
+    for (const FailureInfo& error : ufunc.errors(loop)) messages[nb::cast(error.name)] = error.message;
+  }
+  return messages;
+}
+
+nb::dict max_ulp(const CoreUfunc& ufunc) {
+  nb::dict bounds;
+  for (const DType dtype : all_dtypes()) {
+    if (const auto bound = ufunc.max_ulp(dtype)) bounds[nb::cast(to_string(dtype))] = *bound;
+  }
+  return bounds;
+}
+
+std::vector<std::string_view> devices(const CoreUfunc& ufunc) {
+  std::vector<std::string_view> names;
+  for (const DeviceKind kind : ufunc.devices()) names.push_back(to_string(kind));
+  return names;
+}
+
+}  // namespace
+
+void add_ufunc_info(nb::module_& module) {
+  nb::class_<CoreUfunc>(module, "UfuncInfo")
+      .def_prop_ro("name", &CoreUfunc::name)
+      .def_prop_ro("doc", &CoreUfunc::doc)
+      .def_prop_ro("nin", &CoreUfunc::nin)
+      .def_prop_ro("nout", &CoreUfunc::nout)
+      .def_prop_ro("types", &CoreUfunc::types)
+      .def_prop_ro("signature", &CoreUfunc::signature)
+      .def_prop_ro("size_keywords", &CoreUfunc::size_keywords)
+      .def_prop_ro("reproducible", &CoreUfunc::reproducible)
+      .def_prop_ro("params", params)
+      .def_prop_ro("errors", errors)
+      .def_prop_ro("max_ulp", max_ulp)
+      .def_prop_ro("devices", devices)
+      .def("resolve", resolve)
+      .def("lay_out", lay_out);
+}
+
+}  // namespace ufkit::python

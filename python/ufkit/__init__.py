@@ -1,0 +1,100 @@
+"""NumPy-style universal functions on CUDA and on the CPU, for the arrays that you already have.
+
+Each ufunc on the search path is an attribute, such as `ufkit.log`, and `ufkit.ufuncs()` lists them.
+"""
+
+from ufkit import _core, _registry
+from ufkit._building import build
+from ufkit._core import Array, Queue
+from ufkit._creation import (
+    asarray,
+    empty,
+    empty_like,
+    full,
+    full_like,
+    ones,
+    ones_like,
+    zeros,
+    zeros_like,
+)
+from ufkit._devices import DeviceInfo, devices, why_no_cuda
+from ufkit._errors import (
+    AxisError,
+    BuildError,
+    CastingError,
+    DeviceError,
+    Error,
+    LoopError,
+    MissingAstypeError,
+    NoLoopError,
+    NotFoundError,
+    PlacementError,
+    PluginError,
+    ShapeError,
+    SignalledError,
+    TableError,
+)
+from ufkit._registry import Namespace, Plugin, load, plugins, skipped, ufunc, ufuncs
+from ufkit._ufunc import Param, Ufunc
+
+__all__ = [
+    "Array",
+    "AxisError",
+    "BuildError",
+    "CastingError",
+    "DeviceError",
+    "DeviceInfo",
+    "Error",
+    "LoopError",
+    "MissingAstypeError",
+    "Namespace",
+    "NoLoopError",
+    "NotFoundError",
+    "Param",
+    "PlacementError",
+    "Plugin",
+    "PluginError",
+    "Queue",
+    "ShapeError",
+    "SignalledError",
+    "TableError",
+    "Ufunc",
+    "asarray",
+    "build",
+    "devices",
+    "empty",
+    "empty_like",
+    "full",
+    "full_like",
+    "load",
+    "ones",
+    "ones_like",
+    "plugins",
+    "skipped",
+    "ufunc",
+    "ufuncs",
+    "why_no_cuda",
+    "zeros",
+    "zeros_like",
+]
+__version__: str = _core.version
+
+# Pickles, messages and help then name them as users do.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+
+def __getattr__(name: str) -> Ufunc:
+    if name.startswith("__"):
+        raise AttributeError(f"module 'ufkit' has no attribute {name!r}")
+    try:
+        found = _registry.ufunc(name)
+    except NotFoundError as error:
+        raise AttributeError(f"ufkit: {error}") from None
+    # A name is never taken from its first holder, so later uses need not come here.
+    globals()[name] = found
+    return found
+
+
+def __dir__() -> list[str]:
+    return [*{*__all__, "__version__", *(name for name in ufuncs() if "." not in name)}]

@@ -1,0 +1,3 @@
+from ufkit._command import main
+
+main()

@@ -1,0 +1,59 @@
+"""Building a plugin and loading it, again and again in one process."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ufkit._errors import BuildError
+from ufkit._registry import Namespace, load
+
+
+def _snapshot(table: Path, library: Path) -> Path:
+    """The table in a copy of the plugin that is named for its contents.
+
+    A process reads a table once and never unloads a library, so new code needs a new path. That also keeps a
+    pickle, and so a Dask worker, on the code that it was made from.
+    """
+    import hashlib
+    import tempfile
+
+    contents = {file.name: file.read_bytes() for file in (table, library)}
+    digest = hashlib.sha256(b"".join(contents.values())).hexdigest()[:16]
+    folder = table.parent / ".loaded" / digest
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as unfinished:
+        # The table goes last, since whoever finds it expects the library.
+        for name in (library.name, table.name):
+            if not (folder / name).exists():
+                Path(unfinished, name).write_bytes(contents[name])
+                Path(unfinished, name).replace(folder / name)
+    return folder / table.name
+
+
+def build(
+    folder: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    cpu_only: bool = False,
+    cuda_archs: Iterable[int | str] = (),
+) -> Namespace:
+    """Runs `ufkit build` on a plugin's source folder, and returns its ufuncs. Raises BuildError.
+
+    After an edit, call it again: the new namespace runs the new code, and the earlier one still works.
+    """
+    import json
+    import subprocess
+
+    from ufkit._command import program
+
+    # Absolute, so that no name can be taken for an option.
+    command = [str(program()), "build", str(Path(folder).expanduser().absolute()), "--json"]
+    command += [] if out is None else ["--output", str(Path(out).expanduser().absolute())]
+    command += ["--cpu-only"] if cpu_only else []
+    if archs := cuda_archs if isinstance(cuda_archs, str) else ",".join(map(str, cuda_archs)):
+        command.append(f"--cuda-archs={archs}")
+    done = subprocess.run(command, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise BuildError(os.fsdecode(done.stderr).strip().removeprefix("ufkit: error: "))
+    built = json.loads(done.stdout)
+    return load(_snapshot(Path(built["table"]), Path(built["library"])))

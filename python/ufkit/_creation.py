@@ -1,0 +1,107 @@
+"""Making a ufkit.Array. Without `device` or `queue` it is on the CPU, or where its model is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ufkit import _core
+from ufkit._core import Array, Queue
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Literal, SupportsIndex, TypedDict, Unpack
+
+    Shape = SupportsIndex | Sequence[SupportsIndex]
+
+    class Options(TypedDict, total=False):
+        device: object
+        queue: Queue | None
+        memory: Literal["host", "device", "pinned", "managed"] | None
+        order: Literal["C", "F", "A", "K"]
+
+    class LikeOptions(Options, total=False):
+        shape: Shape | None
+
+
+def asarray(
+    values: Any,
+    dtype: Any = None,
+    *,
+    device: object = None,
+    queue: Queue | None = None,
+    copy: bool | None = None,
+) -> Array:
+    """Any array, list or number as a ufkit.Array, which shares the array's memory if it can.
+
+    `copy=True` always copies, and `copy=False` raises ValueError rather than copy.
+    """
+    if isinstance(values, np.ndarray) and np.any(getattr(values, "_mask", False)):
+        raise TypeError("asarray: a ufkit.Array has no mask. Give the masked array's filled() or data")
+    if dtype is not None and copy is not False and isinstance(values, int | float | complex | list | tuple):
+        # Straight to that dtype, so that no value is rounded twice and one out of range is an error.
+        values, copy = np.array(values, _core.numpy_dtype(dtype)), None
+    return _core.asarray(values, dtype, device, queue, copy)
+
+
+def empty(
+    shape: Shape,
+    dtype: Any = None,
+    *,
+    device: object = None,
+    queue: Queue | None = None,
+    memory: Literal["host", "device", "pinned", "managed"] | None = None,
+    order: Literal["C", "F", "A", "K"] = "C",
+) -> Array:
+    """Uninitialised, and by default float64. A CUDA array's memory is "device", "pinned" or "managed"."""
+    return _core.empty(shape, dtype, device, queue, memory, order)
+
+
+def empty_like(
+    model: Any,
+    dtype: Any = None,
+    *,
+    shape: Shape | None = None,
+    device: object = None,
+    queue: Queue | None = None,
+    memory: Literal["host", "device", "pinned", "managed"] | None = None,
+    order: Literal["C", "F", "A", "K"] = "K",
+) -> Array:
+    """Uninitialised. Whatever is left out comes from the model, which may be any kind of array."""
+    return _core.empty_like(model, shape, dtype, device, queue, memory, order)
+
+
+def _filled(array: Array, value: Any) -> Array:
+    array.fill(value)
+    return array
+
+
+def full(shape: Shape, value: Any, dtype: Any = None, **options: Unpack[Options]) -> Array:
+    """As `empty`, filled with the value, whose dtype is the default."""
+    return _filled(empty(shape, asarray(value).dtype if dtype is None else dtype, **options), value)
+
+
+def zeros(shape: Shape, dtype: Any = None, **options: Unpack[Options]) -> Array:
+    """As `empty`, filled with 0."""
+    return _filled(empty(shape, dtype, **options), False)
+
+
+def ones(shape: Shape, dtype: Any = None, **options: Unpack[Options]) -> Array:
+    """As `empty`, filled with 1."""
+    return _filled(empty(shape, dtype, **options), True)
+
+
+def full_like(model: Any, value: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:
+    """As `empty_like`, filled with the value."""
+    return _filled(empty_like(model, dtype, **options), value)
+
+
+def zeros_like(model: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:
+    """As `empty_like`, filled with 0."""
+    return full_like(model, False, dtype, **options)
+
+
+def ones_like(model: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:
+    """As `empty_like`, filled with 1."""
+    return full_like(model, True, dtype, **options)

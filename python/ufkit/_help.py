@@ -1,0 +1,70 @@
+"""A ufunc's docstring and call signature, from its table."""
+
+from __future__ import annotations
+
+import keyword
+import textwrap
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ufkit._ufunc import Param, Ufunc
+
+_WIDTH = 96
+
+
+def call_signature(ufunc: Ufunc) -> Signature:
+    own: dict[str, object] = dict.fromkeys(ufunc._info.size_keywords, Parameter.empty)
+    for param in ufunc.params.values():
+        own[param.name] = Parameter.empty if param.default is None else param.default
+    shaping = {"axes": None, "axis": None, "keepdims": False} if ufunc.signature else {"where": True}
+    common = {"casting": "same_kind", "order": "K", "dtype": None, "subok": True, "signature": None}
+    policy = {"errors": "raise"} if ufunc.errors else {}
+    keywords = own | shaping | common | policy | {"device": None, "queue": None}
+
+    names = ["x"] if ufunc.nin == 1 else [f"x{position + 1}" for position in range(ufunc.nin)]
+    # A table may call a parameter "x" or "lambda", which a signature cannot show.
+    shown = {name: value for name, value in keywords.items() if name not in names and _is_plain(name)}
+    return Signature(
+        [
+            *(Parameter(name, Parameter.POSITIONAL_ONLY) for name in names),
+            Parameter("out", Parameter.POSITIONAL_OR_KEYWORD, default=None),
+            *(Parameter(name, Parameter.KEYWORD_ONLY, default=value) for name, value in shown.items()),
+        ]
+    )
+
+
+def _is_plain(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
+def _param_line(param: Param) -> str:
+    facts = [param.dtype, "required" if param.default is None else f"default {param.default}"]
+    facts += [f"at least {param.min}"] if param.min is not None else []
+    facts += [f"at most {param.max}"] if param.max is not None else []
+    return f"{param.name} ({', '.join(facts)}) {param.doc}"
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    filled = [textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="      ") for line in lines]
+    return ["\n".join([f"{title}:", *filled])] if lines else []
+
+
+def describe(ufunc: Ufunc) -> str:
+    sizes = [
+        f"{name} (the size of that dimension, unless out gives it)" for name in ufunc._info.size_keywords
+    ]
+    bounds = ", ".join(f"{bound:g} ulp in {dtype}" for dtype, bound in ufunc.max_ulp.items())
+    accuracy = [f"Within {bounds}."] if bounds else []
+    accuracy += ["The same bits on every CPU and GPU."] if ufunc.reproducible else []
+    paragraphs = [
+        textwrap.fill(f"{ufunc.name}{call_signature(ufunc)}", _WIDTH, subsequent_indent="    "),
+        ufunc._info.doc,
+        *_section("Core dimensions", [ufunc.signature] if ufunc.signature else []),
+        *_section("Loops", [" ".join(ufunc.types)]),
+        *_section("Parameters", [*map(_param_line, ufunc.params.values()), *sizes]),
+        *_section("Errors", [f"{name}: {message}" for name, message in ufunc.errors.items()]),
+        *_section("Accuracy", accuracy),
+        f"From the plugin {ufunc.plugin}.",
+    ]
+    return "\n\n".join(filter(None, paragraphs))

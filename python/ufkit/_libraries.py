@@ -1,0 +1,136 @@
+"""What is particular to each array library. None is imported until one of its arrays arrives."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ufkit._core import Array, numpy_dtype
+
+Sizes = tuple[int, ...]
+
+
+class Library(NamedTuple):
+    """How to read a library's arrays, and make results of its kind: with `empty`, or else with `adopt`."""
+
+    on_host: bool = True
+    immutable: bool = False
+    #: (array, whether it is an output) -> the array itself, or a plain copy to stand in for it. It may refuse.
+    prepare: Callable[[Any, bool], Any] | None = None
+    #: A DLPack capsule, with no stream ordered. The C exchange API comes first where there is one.
+    capsule: Callable[[Any], object] | None = None
+    #: The index of a GPU -> the cudaStream_t that the library is using there, and what keeps that alive.
+    current_stream: Callable[[int], tuple[int, object]] | None = None
+    #: (shape, strides in bytes or None for C order, dtype's name, GPU or -1) -> an array and its address.
+    empty: Callable[[Sizes, Sizes | None, str, int], tuple[Any, int]] | None = None
+    #: (a result in ufkit's memory, an operand of the library's) -> the library's array on that memory.
+    adopt: Callable[[Array, Any], Any] | None = None
+
+
+def descends_from(kind: type, package: str, name: str) -> bool:
+    return any(
+        base.__name__ == name and str(base.__module__).partition(".")[0] == package for base in kind.__mro__
+    )
+
+
+@functools.cache
+def _torch() -> Library:
+    torch = importlib.import_module("torch")
+    dtypes = functools.cache(functools.partial(getattr, torch))
+    places = functools.cache(lambda gpu: torch.device("cpu") if gpu < 0 else torch.device("cuda", gpu))
+
+    def prepare(tensor: Any, is_output: bool) -> Any:
+        # The exchange API checks none of this, and DLPack cannot say that values are lazily negated.
+        if tensor.requires_grad:
+            raise TypeError(
+                "the tensor requires grad, but ufkit's functions have no derivatives, so its gradient would "
+                "silently be lost. Pass tensor.detach()"
+            )
+        if is_output:
+            torch.autograd.graph.increment_version(tensor)
+        return tensor.resolve_conj().resolve_neg() if tensor.is_conj() or tensor.is_neg() else tensor
+
+    def current_stream(gpu: int) -> tuple[int, object]:
+        stream = torch.cuda.current_stream(gpu)
+        return stream.cuda_stream, stream
+
+    def empty(shape: Sizes, strides: Sizes | None, name: str, gpu: int) -> tuple[Any, int]:
+        dtype = dtypes(name)
+        if strides is None:
+            tensor = torch.empty(shape, dtype=dtype, device=places(gpu))
+        else:
+            steps = [stride // dtype.itemsize for stride in strides]
+            tensor = torch.empty_strided(shape, steps, dtype=dtype, device=places(gpu))
+        return tensor, tensor.data_ptr()
+
+    return Library(
+        prepare=prepare, capsule=torch.utils.dlpack.to_dlpack, current_stream=current_stream, empty=empty
+    )
+
+
+@functools.cache
+def _cupy() -> Library:
+    cupy = importlib.import_module("cupy")
+    dtypes = functools.cache(numpy_dtype)
+    get_stream, get_device = cupy.cuda.get_current_stream, cupy.cuda.runtime.getDevice
+
+    def current_stream(gpu: int) -> tuple[int, object]:
+        stream = get_stream(gpu)
+        return stream.ptr, stream
+
+    def empty(shape: Sizes, strides: Sizes | None, name: str, gpu: int) -> tuple[Any, int]:
+        if gpu != get_device():
+            with cupy.cuda.Device(gpu):
+                return empty(shape, strides, name, gpu)
+        array = cupy.ndarray(shape, dtypes(name), None, strides)
+        return array, array.data.ptr
+
+    capsule = operator.methodcaller("__dlpack__", stream=-1, max_version=(1, 0))
+    return Library(on_host=False, capsule=capsule, current_stream=current_stream, empty=empty)
+
+
+def _adopt_for_numba(result: Array, model: Any) -> Any:
+    cuda = importlib.import_module("numba.cuda")
+    # Given our stream, Numba would block on it. Asking for the interface has made its own streams wait already.
+    with cuda.gpus[int(result.device.partition(":")[2])]:
+        adopted = cuda.from_cuda_array_interface(result.__cuda_array_interface__ | {"stream": None}, result)
+    adopted.stream = model.stream
+    return adopted
+
+
+def _adopt_by_array_api(result: Array, model: Any) -> Any:
+    return model.__array_namespace__().from_dlpack(result)
+
+
+def _prepare_jax(array: Any, is_output: bool) -> Any:
+    if descends_from(type(array), "jax", "Tracer"):
+        raise TypeError(
+            "a JAX tracer has no values. Call ufkit outside jit, grad and vmap, or in jax.pure_callback"
+        )
+    if is_output:
+        raise TypeError("a JAX array is immutable, so it cannot be an output. Use the call's result")
+    return array
+
+
+def library_of(kind: type) -> Library | None:
+    if descends_from(kind, "torch", "Tensor"):
+        return _torch()
+    if descends_from(kind, "cupy", "_ndarray_base"):
+        return _cupy()
+    if descends_from(kind, "numba", "DeviceNDArrayBase"):
+        return Library(on_host=False, adopt=_adopt_for_numba)
+    if (
+        descends_from(kind, "jax", "Array")
+        or descends_from(kind, "jaxlib", "ArrayImpl")
+        or descends_from(kind, "jax", "Tracer")
+    ):
+        return Library(immutable=True, prepare=_prepare_jax, adopt=_adopt_by_array_api)
+    is_numpy = issubclass(kind, np.ndarray | np.generic)
+    if not is_numpy and hasattr(kind, "__array_namespace__") and hasattr(kind, "__dlpack__"):
+        return Library(adopt=_adopt_by_array_api)
+    return None

@@ -1,0 +1,52 @@
+"""Handing a call to the operands that want it. NumPy does this only for its own ufuncs: see NEP 13."""
+
+from typing import Any
+
+import numpy as np
+
+from ufkit._libraries import descends_from, library_of
+from ufkit._ufunc import Ufunc
+
+
+def is_dask_array(kind: type) -> bool:
+    return descends_from(kind, "dask", "Array") or descends_from(kind, "dask_array", "Array")
+
+
+def has_override(kind: type) -> bool:
+    """ndarray's own method would only call us back, and CuPy's would run CuPy's function of the same name."""
+    default = np.ndarray.__array_ufunc__
+    return getattr(kind, "__array_ufunc__", default) is not default and library_of(kind) is None
+
+
+def _candidates(operands: list[Any]) -> list[Any]:
+    """One of each overriding type: subclasses before their bases, and otherwise left to right."""
+    ordered: list[Any] = []
+    for operand in operands:
+        if has_override(type(operand)) and all(type(operand) is not type(seen) for seen in ordered):
+            bases = (position for position, seen in enumerate(ordered) if isinstance(operand, type(seen)))
+            ordered.insert(next(bases, len(ordered)), operand)
+    return ordered
+
+
+def dispatch(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    candidates = _candidates([*inputs, *keywords.get("out", ()), keywords.get("where")])
+    for operand in candidates:
+        if type(operand).__array_ufunc__ is None:
+            raise TypeError(
+                f"{ufunc.name}: {type(operand).__name__} takes part in no ufunc (its __array_ufunc__ is None)"
+            )
+
+    # Dask's own method cannot do several outputs, parameters or computed sizes. A wrapper goes before it.
+    wrappers = [operand for operand in candidates if not is_dask_array(type(operand))]
+    if not wrappers:
+        from ufkit import _dask
+
+        return _dask.call(ufunc, inputs, keywords)
+    for operand in wrappers:
+        result = type(operand).__array_ufunc__(operand, ufunc, "__call__", *inputs, **keywords)
+        if result is not NotImplemented:
+            return result
+    names = " and ".join(type(operand).__name__ for operand in wrappers)
+    raise TypeError(
+        f"{ufunc.name}: the __array_ufunc__ of {names} declined the call. Pass the plain arrays instead"
+    )

@@ -1,0 +1,127 @@
+"""Finding and loading plugins. The core's registry decides; this keeps one Python object for each ufunc."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from ufkit import _core, _entry_points
+from ufkit._errors import NotFoundError, PluginError
+from ufkit._ufunc import Ufunc
+
+if TYPE_CHECKING:
+    from ufkit._core import _PluginFields
+
+
+class Plugin(NamedTuple):
+    """A table and its library."""
+
+    name: str
+    version: str
+    table: Path
+    library: Path
+    ufuncs: Mapping[str, Ufunc]
+
+
+_by_table: dict[Path, Plugin] = {}
+
+
+def _plugin(fields: _PluginFields) -> Plugin:
+    name, version, table, library, infos = fields
+    if table not in _by_table:
+        made = {info.name: Ufunc(info, name, table) for info in infos}
+        _by_table.setdefault(table, Plugin(name, version, table, library, MappingProxyType(made)))
+    return _by_table[table]
+
+
+def _by_name(plugins: Iterable[Plugin]) -> dict[str, Ufunc]:
+    """Each ufunc under its bare name, or under "plugin.name" if an earlier one has that."""
+    named: dict[str, Ufunc] = {}
+    for plugin in plugins:
+        for name, member in plugin.ufuncs.items():
+            named[member.__name__ if name in named else name] = member
+    return named
+
+
+class Namespace:
+    """The ufuncs that one `load` found, as attributes, and as items by "name" or "plugin.name"."""
+
+    def __init__(self, plugins: Iterable[Plugin]) -> None:
+        self.__dict__.update(_by_name(plugins))
+
+    def __getitem__(self, name: str) -> Ufunc:
+        members: dict[str, Ufunc] = vars(self)
+        for key, member in members.items():
+            if name in (key, member.__name__):
+                return member
+        raise NotFoundError(f"no ufunc there is called {name!r}; there are: {', '.join(members) or 'none'}")
+
+    def __getattr__(self, name: str) -> Ufunc:
+        try:
+            return self[name]
+        except NotFoundError as error:
+            raise AttributeError(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
+
+    def __repr__(self) -> str:
+        return f"<ufkit.Namespace of {', '.join(self) or 'nothing'}>"
+
+
+def plugins() -> dict[str, Plugin]:
+    """Every plugin by name: those of UFKIT_PLUGIN_PATH, the shipped ones, installed packages', and those loaded."""
+    _entry_points.load_once()
+    return {plugin.name: plugin for plugin in map(_plugin, _core.plugins())}
+
+
+def ufuncs() -> dict[str, Ufunc]:
+    """Every ufunc by name. One whose name an earlier plugin has stands under "plugin.name"."""
+    return _by_name(plugins().values())
+
+
+def skipped() -> dict[Path, str]:
+    """The tables and folders that could not be used, with the reasons."""
+    _entry_points.load_once()
+    return dict(_core.skipped())
+
+
+def ufunc(name: str) -> Ufunc:
+    """By "name" or "plugin.name". Raises NotFoundError."""
+    try:
+        plugin, bare = _core.find(name)
+    except NotFoundError:
+        # Only now, since reading every installed package's metadata takes longer than the import.
+        _entry_points.load_once()
+    else:
+        return _member(plugin, bare)
+    return _member(*_core.find(name))
+
+
+def _member(plugin: str, name: str) -> Ufunc:
+    return next(_plugin(fields) for fields in _core.plugins() if fields[0] == plugin).ufuncs[name]
+
+
+def load(path: str | os.PathLike[str]) -> Namespace:
+    """Adds a table, or a folder of them, and returns the ufuncs found there. It displaces nothing.
+
+    A table is read once in a process. A bad one raises PluginError, unless its folder also has a good one:
+    it is then skipped with a warning.
+    """
+    _entry_points.load_once()
+    found, problems = _core.load(Path(path).expanduser())
+    reasons = [reason for _, reason in problems]
+    if not found:
+        raise PluginError(
+            "\n".join(reasons) or f"{os.fspath(path)}: there is no table (NAME.json) in that folder"
+        )
+    for reason in reasons:
+        warnings.warn(f"skipped {reason}", RuntimeWarning, stacklevel=2)
+    return Namespace(map(_plugin, found))

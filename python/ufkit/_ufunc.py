@@ -1,0 +1,134 @@
+"""The ufunc object."""
+
+from __future__ import annotations
+
+import inspect
+from pathlib import Path
+from typing import Any, NamedTuple, Self, final
+
+import numpy as np
+
+from ufkit import _core, _help
+
+
+class Param(NamedTuple):
+    """One of a table's keyword parameters. Without a default, every call must give it."""
+
+    name: str
+    dtype: str
+    default: bool | int | float | None
+    min: int | float | None
+    max: int | float | None
+    doc: str
+
+
+@final
+class Ufunc(_core.Callable):
+    """A universal function from a plugin. `help` on one describes it."""
+
+    def __init__(self, info: _core.UfuncInfo, plugin: str, table: Path) -> None:
+        self._info = info
+        self._plugin = plugin
+        self._table = table
+        # Qualified, since pandas would run its own operator for a bare "add" or "matmul".
+        self.__name__ = f"{plugin}.{info.name}"
+        self.__doc__ = _help.describe(self)
+
+    @property
+    def name(self) -> str:
+        """Without the plugin's name."""
+        return self._info.name
+
+    @property
+    def plugin(self) -> str:
+        """The name of its plugin."""
+        return self._plugin
+
+    @property
+    def nin(self) -> int:
+        return self._info.nin
+
+    @property
+    def nout(self) -> int:
+        return self._info.nout
+
+    @property
+    def nargs(self) -> int:
+        return self.nin + self.nout
+
+    @property
+    def types(self) -> list[str]:
+        """The loops in the order they are tried, as "f->f". "E" is bfloat16."""
+        return self._info.types
+
+    @property
+    def ntypes(self) -> int:
+        return len(self.types)
+
+    @property
+    def signature(self) -> str | None:
+        """A gufunc's core dimensions, as "(n),(n)->()". None if the ufunc is elementwise."""
+        return self._info.signature
+
+    @property
+    def params(self) -> dict[str, Param]:
+        """The keywords that the table adds to NumPy's."""
+        return {fields[0]: Param(*fields) for fields in self._info.params}
+
+    @property
+    def errors(self) -> dict[str, str]:
+        """The failures that it can signal, with their messages."""
+        return self._info.errors
+
+    @property
+    def max_ulp(self) -> dict[str, float]:
+        """The worst error that the table promises, by the name of the result's dtype."""
+        return self._info.max_ulp
+
+    @property
+    def reproducible(self) -> bool:
+        """Whether every CPU path and GPU gives the same bits, NaN payloads aside."""
+        return self._info.reproducible
+
+    @property
+    def devices(self) -> list[str]:
+        """Those of "cpu" and "cuda" that its library has code for."""
+        return self._info.devices
+
+    def resolve_dtypes(
+        self,
+        dtypes: tuple[Any, ...],
+        *,
+        signature: str | tuple[Any, ...] | None = None,
+        casting: str | None = None,
+        device: object = None,
+    ) -> tuple[np.dtype[Any], ...]:
+        """The dtypes of the loop that a call would run, or the TypeError that it would raise.
+
+        `dtypes` has an entry for each input and output. `int`, `float` and `complex` stand for Python's
+        numbers, and None for an output to be made. The device need not be present.
+        """
+        if not isinstance(dtypes, tuple) or len(dtypes) != self.nargs:
+            raise TypeError(
+                f"{self.name}: dtypes must be a tuple of {self.nargs}, one for each input and output"
+            )
+        keywords = {"signature": signature, "casting": casting or "same_kind", "device": device}
+        return self._info.resolve(dtypes[: self.nin], dtypes[self.nin :], keywords)
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        return _help.call_signature(self)
+
+    def __repr__(self) -> str:
+        return f"<ufkit.Ufunc {self.__name__!r}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from ufkit import _pickles
+
+        return _pickles.reduce_ufunc(self.plugin, self.name, self._table)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self

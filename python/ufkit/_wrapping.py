@@ -1,0 +1,65 @@
+"""Giving results the wrapping of ndarray subclasses, through `__array_wrap__`, as NumPy does."""
+
+from typing import Any
+
+import numpy as np
+
+from ufkit._libraries import descends_from, library_of
+from ufkit._ufunc import Ufunc
+
+
+def _has_masked_elements(operand: object) -> bool:
+    # By name, so as not to import numpy.ma for those who do not use it.
+    return descends_from(type(operand), "numpy", "MaskedArray") and bool(np.ma.is_masked(operand))
+
+
+def check_masks(ufunc: Ufunc, inputs: tuple[Any, ...]) -> None:
+    """Refuses, before anything is written, the calls whose results could not keep an input's mask."""
+    if not any(map(_has_masked_elements, inputs)):
+        return
+    if ufunc.signature is not None:
+        raise TypeError(
+            f"{ufunc.name}: a ufunc with core dimensions cannot honour a mask. Pass the array's filled()"
+        )
+    for operand in inputs:
+        if not isinstance(operand, np.ndarray) and (
+            library_of(type(operand)) or hasattr(operand, "__dlpack__")
+        ):
+            raise TypeError(f"{ufunc.name}: a masked array cannot be mixed with a {type(operand).__name__}")
+
+
+def _wrapper(inputs: tuple[Any, ...]) -> Any:
+    """The input with the highest `__array_priority__`. A plain ndarray has 0, and loses a tie."""
+    best, highest = None, None
+    for operand in inputs:
+        is_plain = type(operand) is np.ndarray
+        if isinstance(operand, np.generic) or not hasattr(operand, "__array_wrap__"):
+            continue
+        rank = (getattr(operand, "__array_priority__", 0), not is_plain)
+        if highest is None or rank > highest:
+            best, highest = (None if is_plain else operand), rank
+    return best
+
+
+def wrap(
+    ufunc: Ufunc,
+    inputs: tuple[Any, ...],
+    given: tuple[Any, ...],
+    results: tuple[Any, ...],
+    subok: bool,
+    wants_scalars: bool,
+) -> Any:
+    wrapper = _wrapper(inputs) if subok else None
+    arguments = inputs + given if any(out is not None for out in given) else inputs
+    wrapped = []
+    for position, (out, result) in enumerate(zip(given, results, strict=True)):
+        owner = wrapper if out is None else out
+        as_scalar = wants_scalars and out is None and type(result) is np.ndarray and result.ndim == 0
+        if owner is None or type(owner) is np.ndarray or not isinstance(result, np.ndarray):
+            wrapped.append(result[()] if as_scalar else result)
+            continue
+        # With a context, a masked array would give a gufunc's result a mask of the inputs' shape.
+        is_masked = descends_from(type(owner), "numpy", "MaskedArray")
+        context = None if is_masked and ufunc.signature else (ufunc, arguments, position)
+        wrapped.append(owner.__array_wrap__(result, context, as_scalar))
+    return wrapped[0] if len(wrapped) == 1 else tuple(wrapped)

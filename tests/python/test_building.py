@@ -1,0 +1,41 @@
+"""`ufkit.build`, and the package's stubs."""
+
+import ast
+import json
+import pickle
+
+import pytest
+
+import ufkit
+
+TABLE = {
+    "format": 1,
+    "plugin": "step",
+    "sources": ["step.hpp"],
+    "ufuncs": {"step": {"kernel": "Step", "loops": ["l->l"]}},
+}
+BODY = "#include <ufkit/sdk.hpp>\nstruct Step { UFKIT_FN long operator()(%s) const { return %s; } };\n"
+
+
+def test_building_again_loads_the_new_code_beside_the_old(tmp_path):
+    folder = tmp_path / "un pas à la fois"
+    folder.mkdir()
+    (folder / "step.json").write_text(json.dumps(TABLE))
+
+    def build(arguments, result):
+        (folder / "step.hpp").write_text(BODY % (arguments, result))
+        return ufkit.build(folder, cpu_only=True).step
+
+    first, second = build("long x", "x + 1"), build("long x", "x + 20")
+    assert ufkit.build(folder, cpu_only=True).step is second
+    with pytest.raises(ufkit.BuildError, match="l->l"):
+        build("long x, long y", "x + y")
+    assert [first(0), second(0), pickle.loads(pickle.dumps(first))(0)] == [1, 20, 1]
+
+
+def test_the_stubs_name_what_the_classes_have(repository):
+    stubs = ast.parse((repository / "python" / "ufkit" / "_core.pyi").read_text())
+    classes = {node.name: node for node in stubs.body if isinstance(node, ast.ClassDef)}
+    for kind in (ufkit.Array, ufkit.Queue):
+        declared = {member.name for member in classes[kind.__name__].body}
+        assert {name for name in dir(kind) if not name.startswith("_")} <= declared <= set(dir(kind))

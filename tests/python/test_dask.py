@@ -1,0 +1,153 @@
+"""Lazy calls, in this process and on a cluster of worker processes."""
+
+import os
+import signal
+
+import numpy as np
+import pytest
+import xarray as xr
+from numpy.testing import assert_allclose, assert_array_equal
+
+import ufkit
+
+dask = pytest.importorskip("dask")
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+
+X = np.random.default_rng(0).uniform(0.1, 0.9, (6, 4, 5))
+
+
+def chunked(values, chunks=2):
+    return da.from_array(values, chunks)
+
+
+def forbid(*_, **__):
+    raise AssertionError("something was computed")
+
+
+def assert_lazy_and_equal(ufunc, *inputs, **keywords):
+    """Against the same call on whole arrays."""
+    with dask.config.set(scheduler=forbid):
+        lazy = ufunc(*inputs, **keywords)
+    expected = ufunc(*dask.compute(*inputs), **keywords)
+    lazy, expected = (lazy, expected) if ufunc.nout > 1 else ([lazy], [expected])
+    for promised, result, wanted in zip(lazy, dask.compute(*lazy), expected, strict=True):
+        assert (type(promised), promised.shape, promised.dtype) == (da.Array, wanted.shape, wanted.dtype)
+        assert_allclose(result, wanted, rtol=1e-14, strict=True)
+
+
+def check_workloads(ops, science):
+    x = chunked(X)
+    assert_lazy_and_equal(ufkit.log, x)
+    assert_lazy_and_equal(ops.hypot, X[:, :1], chunked(X[0], 3))
+    assert_lazy_and_equal(ops.frexp, x)
+    assert_lazy_and_equal(
+        science.geo_to_xyz, x[0, 0].astype("f"), x[0, :, :1].astype("f"), 0, 6378137.0, 0.003
+    )
+    assert_lazy_and_equal(science.kepler_solve, x, 0.9, max_iter=3, errors="ignore")
+    assert_lazy_and_equal(science.quat_rotate, x[:, :, 0], chunked(X[0, 0, :3]))
+    assert_lazy_and_equal(science.nan_moments, x, ddof=0, axis=0, keepdims=True)
+    assert_lazy_and_equal(science.nan_moments, x[0, 0])
+    assert_lazy_and_equal(science.quantile_grid, x, k=7)
+    assert_lazy_and_equal(science.rolling_mean, x, chunked(np.int32([1, 2, 3, 4, 5])), axes=[0, (), 0])
+    assert_lazy_and_equal(science.fir_decimate, x, [1.0, 2.0, 1.0], step=2)
+
+
+def test_every_workload_is_lazy_and_knows_its_shape(ops, science):
+    check_workloads(ops, science)
+
+
+def test_optional_dimensions_and_axes():
+    x = chunked(X)
+    assert_lazy_and_equal(ufkit.matmul, x, x[0, 0])
+    assert_lazy_and_equal(ufkit.matmul, x[0, :, 0], x)
+    assert_lazy_and_equal(ufkit.matmul, x, x, axes=[(0, 1), (1, 0), (2, 0)])
+
+
+def test_batch_chunks_stay_and_several_outputs_share_their_tasks(ops):
+    assert ufkit.vecdot(chunked(X), X).chunks == chunked(X).chunks[:2]
+    calls = []
+    counted = chunked(X[:, 0, 0]).map_blocks(lambda block: calls.append(0) or block, meta=X[:0, 0, 0])
+    dask.compute(*ops.frexp(counted))
+    assert len(calls) == 3
+    assert ufkit.log(chunked(X)).name == ufkit.log(chunked(X)).name != ufkit.log(chunked(X), dtype="f").name
+
+
+def test_joining_cores_keeps_blocks_within_the_chunk_size():
+    x = da.ones((64, 64), chunks=(64, 2))
+    with dask.config.set({"array.chunk-size": "4 KiB"}):
+        assert ufkit.vecdot(x, x).chunksize == (8,)
+
+
+def test_unknown_sizes_and_masked_blocks():
+    x = chunked(np.array([1.0, -1, 8]))
+    assert_array_equal(ufkit.log2(x[x > 0]).compute(), [0, 3])
+    assert ufkit.log2(da.ma.masked_less(x, 0)).compute().tolist() == [0, None, 3]
+    with pytest.raises(ValueError, match="compute_chunk_sizes"):
+        ufkit.vecdot(x[x > 0], x[x > 0])
+
+
+def test_out_and_where(science):
+    x, out = chunked(np.array([4.0, -1, 32])), da.full((2, 3), 7, dtype="f")
+    assert ufkit.log2(x, out=out, where=x > 0) is out
+    assert_array_equal(out.compute(), np.float32([[2, 7, 5]] * 2), strict=True)
+    assert_array_equal(ufkit.log2(8, out=out).compute(), 3)
+    assert_array_equal(science.quantile_grid(chunked(np.array([0.0, 4])), out=da.empty(2)).compute(), [1, 3])
+
+
+def test_a_bad_call_fails_at_once(science):
+    x = chunked(X)
+    with dask.config.set(scheduler=forbid):
+        for call, kind, words in [
+            (lambda: ufkit.log(x, dtype=int), ufkit.NoLoopError, "no loop"),
+            (lambda: ufkit.log(x, out=X), TypeError, "lazy call cannot write"),
+            (lambda: ufkit.vecdot(x, X[0, 0, :3]), ufkit.ShapeError, "never broadcast"),
+            (lambda: science.fir_decimate(x, x, step=0), ValueError, "at least 1"),
+            (lambda: science.quantile_grid(x), ValueError, "size k"),
+        ]:
+            with pytest.raises(kind, match=words):
+                call()
+
+
+def test_xarray_on_dask_stays_lazy_and_labelled(ops):
+    labelled = xr.DataArray(chunked(X), dims=["t", "y", "x"])
+    with dask.config.set(scheduler=forbid):
+        results = [ops.add(chunked(X), labelled), ops.frexp(labelled)[0]]
+    assert [(result.dims, type(result.data)) for result in results] == [(labelled.dims, da.Array)] * 2
+    assert_array_equal(results[0], 2 * X)
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with (
+        distributed.LocalCluster(**options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_a_cluster_loads_plugins_from_outside_its_search_path(client, ops, science):
+    assert not any(client.run(lambda: "science" in __import__("ufkit").plugins()).values())
+    with dask.config.set(scheduler=client):
+        check_workloads(ops, science)
+        with pytest.raises(ufkit.SignalledError) as raised:
+            science.kepler_solve(chunked(X), 2.0)[0].compute()
+    assert raised.value.name == "not_elliptic"
+
+
+def test_a_fresh_worker_takes_over_from_one_that_died(client, science, tmp_path):
+    def die_once(block, marker=tmp_path / "died"):
+        try:
+            marker.touch(exist_ok=False)
+        except FileExistsError:
+            return block
+        return os.kill(os.getpid(), signal.SIGKILL)
+
+    client.cluster.scale(1)
+    client.cluster.sync(client.cluster._correct_state)
+    before = set(client.run(os.getpid).values())
+    filtered = science.fir_decimate(chunked(X), [1.0, 1.0]).map_blocks(die_once, meta=X[:0])
+    result = science.quantile_grid(filtered, k=3).compute(scheduler=client)
+    assert_array_equal(result, science.quantile_grid(science.fir_decimate(X, [1.0, 1.0]), k=3))
+    assert before.isdisjoint(client.run(os.getpid).values())

@@ -1,0 +1,29 @@
+"""Runs the package's CUDA tests again, on the emulator and under the sanitizers."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def test_the_package_on_emulated_streams(build, repository):
+    modules = list((build / "emulated" / "python" / "ufkit").glob("_core.*so"))
+    if not modules:
+        pytest.skip("built without the emulator")
+    # Python is built without the sanitizer, which must load first, and must find the C++ runtime when it does.
+    linked = subprocess.run(["ldd", modules[0]], capture_output=True, text=True, check=True).stdout
+    preloads = [re.search(rf"=> (\S*/{name}\.so\S*)", linked)[1] for name in ("libasan", r"libstdc\+\+")]
+    environment = os.environ | {
+        "UFKIT_EMULATED": "1",
+        "UFKIT_REQUIRE_GPU": "1",
+        "LD_PRELOAD": ":".join(preloads),
+        "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
+    }
+    files = [Path(__file__).with_name(f"test_{name}.py") for name in ("array", "calls", "protocols")]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-s", *files], env=environment, cwd=repository
+    )
+    assert done.returncode == 0

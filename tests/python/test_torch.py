@@ -1,0 +1,88 @@
+"""PyTorch's tensors. It is too large to install in CI, where these skip."""
+
+import numpy as np
+import pytest
+
+import ufkit
+
+
+@pytest.fixture
+def torch(require):
+    return require("torch")
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64", "complex64"])
+def test_a_tensor_gives_a_tensor_of_pytorchs_own(torch, device, dtype):
+    x = torch.tensor([[1, 2], [4, 8]], device=device).to(getattr(torch, dtype)).T
+    y = ufkit.log2(x)
+    assert (type(y), y.dtype, y.device, y.stride()) == (torch.Tensor, x.dtype, x.device, x.stride())
+    assert y.tolist() == [[0, 2], [1, 3]]
+    assert y.untyped_storage().resizable()
+    assert ufkit.log2(x[0, 1]).shape == ()
+    assert ufkit.log2(x[:0]).shape == (0, 2)
+
+
+def test_out_and_else_the_first_array_decides_the_kind(torch, ops):
+    tensor, array = torch.ones(2), np.ones(2, "f")
+    kinds = [type(ops.add(*pair)) for pair in [(tensor, array), (array, tensor), ([1, 1], tensor)]]
+    assert kinds == [torch.Tensor, np.ndarray, torch.Tensor]
+    assert type(ops.frexp(array, out=(tensor, None))[1]) is torch.Tensor
+    assert tensor.tolist() == [0.5, 0.5]
+    assert ufkit.log(tensor, dtype=torch.float64, device=tensor.device).dtype == torch.float64
+
+
+def test_gradients_are_never_lost_silently(torch, device):
+    x = torch.ones(2, requires_grad=True, device=device)
+    with pytest.raises(TypeError, match=r"requires grad.*detach"):
+        ufkit.log(x)
+    saved = torch.ones(2, device=device)
+    product = x * saved
+    ufkit.log(x.detach(), out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        product.sum().backward()
+    with torch.inference_mode():
+        inferred = torch.ones(2, device=device)
+    assert ufkit.log(inferred, out=inferred).tolist() == [0, 0]
+
+
+def test_lazy_conjugation_and_negation_give_right_values(torch, device, ops):
+    z = torch.tensor([1 + 2j], device=device)
+    assert ops.add(z.conj(), 0).tolist() == [1 - 2j]
+    assert ops.add(z.conj().imag, 0).tolist() == [-2]
+    assert ufkit.asarray(z.conj()).tolist() == [1 - 2j]
+    out = z.conj()
+    assert ops.add(3j, 4, out=out) is out
+    assert (out.tolist(), z.tolist()) == ([4 + 3j], [4 - 3j])
+
+
+def test_tensors_without_plain_memory_are_refused(torch):
+    with pytest.raises(TypeError, match="type code"):
+        ufkit.log(torch.ones(2).to(torch.float8_e5m2))
+    for tensor, words in [(torch.ones(2, device="meta"), "meta"), (torch.ones(2).to_sparse(), "sparse")]:
+        with pytest.raises(TypeError, match=words):
+            ufkit.log(tensor)
+
+
+def test_pytorch_reads_our_arrays(torch, device):
+    x = ufkit.asarray([1, 2, 3], "bfloat16", device=device)
+    torch.from_dlpack(x)[0] = 5
+    assert torch.from_dlpack(x[::-1]).tolist()[:2] == [3, 2]
+    assert torch.from_dlpack(x).tolist() == [5, 2, 3]
+
+
+def test_work_goes_on_the_current_stream_and_results_come_from_the_allocator(torch, gpu):
+    with torch.cuda.stream(torch.cuda.Stream()):
+        x = torch.zeros(1 << 26, device="cuda")
+        for _ in range(16):
+            x += 1
+        before = torch.cuda.memory_allocated()
+        y = ufkit.log2(x)
+        assert torch.cuda.memory_allocated() - before >= y.nbytes
+        del x
+        torch.zeros(1 << 26, device="cuda")
+        assert (y == 4).all()
+
+
+def test_a_host_tensor_through_the_gpu_comes_back(torch, gpu):
+    y = ufkit.log2(torch.tensor([8.0]), device="cuda")
+    assert (y.device.type, y.tolist()) == ("cpu", [3])
