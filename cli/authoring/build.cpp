@@ -78,6 +78,11 @@ class Build {
         out_(options.output ? fs::path(*options.output) : folder_ / "build"),
         toolchain_(find_toolchain(options.cpu_only, options.cuda_archs)) {
     if (out_.empty()) throw std::runtime_error("the output folder's name is empty");
+    if (table_.sources.empty()) {
+      throw std::runtime_error(
+          table_file_.string() +
+          R"(: "sources" must list the headers that define the kernels. A plugin written against the C ABI is built with CMake)");
+    }
     const generator::GeneratedCode code = generator::emit(table_, table_file_, source_link);
     code_ = {{"loops.hpp", code.loops},
              {"cpu.cpp", code.cpu},

@@ -19,7 +19,7 @@ constexpr std::size_t longest_message = 300;
 
 struct Culprit {
   const detail::UfuncSpec* ufunc;
-  std::size_t loop;
+  std::optional<std::size_t> loop;
   bool is_reference;
   /// Whether the line is the one that first names the functor.
   bool is_declaration;
@@ -33,14 +33,19 @@ bool is_generated(const Remark& remark, const Workspace& workspace) {
   return workspace.outside_path(remark.file).empty();
 }
 
+std::string generated_line(const Remark& remark, const Workspace& workspace) {
+  std::ifstream file(workspace.folder() / remark.file);
+  std::string line;
+  for (int i = 0; i < remark.line; ++i) std::getline(file, line);
+  return line.erase(0, line.find_first_not_of(' '));
+}
+
 bool is_in_sdk(const Remark& remark) { return has(remark.file, concat(sdk_link, '/')); }
 
 std::optional<Culprit> culprit_at(const Remark& remark, const detail::Table& table,
                                   const Workspace& workspace) {
   if (!is_generated(remark, workspace)) return std::nullopt;
-  std::ifstream file(workspace.folder() / remark.file);
-  std::string line;
-  for (int i = 0; i < remark.line; ++i) std::getline(file, line);
+  const std::string line = generated_line(remark, workspace);
   std::smatch name;
   if (!std::regex_search(line, name, std::regex("[< ](loop|reference)_([0-9]{1,9})_"))) return std::nullopt;
   std::size_t loop = std::stoul(name[2]);
@@ -48,6 +53,19 @@ std::optional<Culprit> culprit_at(const Remark& remark, const detail::Table& tab
     if (loop < ufunc.loops.size())
       return Culprit{&ufunc, loop, name[1] == "reference", line.starts_with("using ")};
     loop -= ufunc.loops.size();
+  }
+  return std::nullopt;
+}
+
+/// nvcc finds some calls of host code too late to give a trail, but it does name the functions.
+std::optional<Culprit> culprit_named_in(const std::string& text, const detail::Table& table) {
+  for (const detail::UfuncSpec& ufunc : table.ufuncs) {
+    for (const char* before : {" ", "\"", " ::"}) {
+      if (has(text, concat(before, ufunc.kernel, "::operator"))) {
+        return Culprit{&ufunc, ufunc.loops.size() == 1 ? std::optional<std::size_t>(0) : std::nullopt, false,
+                       false};
+      }
+    }
   }
   return std::nullopt;
 }
@@ -128,6 +146,14 @@ std::string why_no_match(const Diagnostic& diagnostic) {
   return "";
 }
 
+/// Whether it is where the SDK calls the body, or takes its result.
+bool is_at_the_call(const Remark& remark) { return is_in_sdk(remark) && remark.file.ends_with("loop.hpp"); }
+
+std::string cause(const Remark& remark) {
+  if (!has(remark.text, "__host__ function")) return plain(remark.text);
+  return "only a function marked UFKIT_FN can be called on a GPU; ufkit::math has the usual ones";
+}
+
 std::string cause(const Diagnostic& diagnostic, const Culprit& culprit, const Workspace& workspace) {
   const std::string& text = diagnostic.main.text;
   const std::string& functor = culprit.functor();
@@ -135,22 +161,25 @@ std::string cause(const Diagnostic& diagnostic, const Culprit& culprit, const Wo
     return concat("the table names the functor ", functor, ", but its sources define no such struct (",
                   plain(text), ')');
   }
-  if (has(text, "__host__ function")) {
-    return diagnostic.main.file.ends_with("loop.hpp") && is_in_sdk(diagnostic.main)
-               ? concat(functor, "::operator() must be marked UFKIT_FN to run on a GPU")
-               : "only a function marked UFKIT_FN can be called on a GPU; ufkit::math has the usual ones";
+  if (!is_at_the_call(diagnostic.main)) return cause(diagnostic.main);
+  if (has(text, "__host__ function")) return functor + "::operator() must be marked UFKIT_FN to run on a GPU";
+  const std::string reason = why_no_match(diagnostic);
+  if (has(text + reason, "discards qualifiers") || has(reason, "not marked const")) {
+    return functor + "::operator() must be const";
   }
-  if (is_in_sdk(diagnostic.main) && diagnostic.main.file.ends_with("loop.hpp")) {
-    const std::string reason = why_no_match(diagnostic);
-    if (has(text + reason, "discards qualifiers") || has(reason, "not marked const")) {
-      return concat(functor, "::operator() must be const");
-    }
-    if (has(text, "may not have 'void' type")) return "the kernel must return a number";
-    if (!culprit.is_reference && (text.starts_with("no match") || has(text, "call operator"))) {
-      return concat(functor, " must take (", arguments_of(*culprit.ufunc, culprit.loop), ')', reason);
-    }
+  if (has(text, "may not have 'void' type")) return "the kernel must return a number";
+  if (!culprit.is_reference && (text.starts_with("no match") || has(text, "call operator"))) {
+    return concat(functor, " must take (", arguments_of(*culprit.ufunc, culprit.loop.value_or(0)), ')',
+                  reason);
   }
   return plain(text);
+}
+
+std::string describe(const Culprit& culprit) {
+  const std::string ufunc = "ufunc " + culprit.ufunc->name;
+  if (!culprit.loop) return ufunc;
+  return concat(ufunc, culprit.is_reference ? ", reference for loop " : ", loop ",
+                to_string(culprit.ufunc->loops[*culprit.loop]));
 }
 
 }  // namespace
@@ -166,17 +195,21 @@ std::string explain(const Diagnostic& diagnostic, const detail::Table& table, co
     const fs::path file = authors_file(remark, table, folder);
     if (place.empty() && !file.empty()) place = concat(file.string(), ':', remark.line);
   }
-  if (!culprit) {
-    if (place.empty() && is_in_sdk(diagnostic.main)) place = folder / (table.plugin + ".json");
-    if (place.empty())
-      place = concat(workspace.outside_text(diagnostic.main.file), ':', diagnostic.main.line);
-    return concat(place, ": ", plain(diagnostic.main.text));
+  const Remark& main = diagnostic.main;
+  if (!culprit && has(main.text, "__host__ function")) culprit = culprit_named_in(main.text, table);
+
+  const std::string table_file = folder / (table.plugin + ".json");
+  if (culprit) {
+    if (place.empty()) place = place_of_definition(culprit->functor(), table, folder);
+    return concat(place.empty() ? table_file : place, ": ", describe(*culprit), ": ",
+                  cause(diagnostic, *culprit, workspace));
   }
-  if (place.empty()) place = place_of_definition(culprit->functor(), table, folder);
-  if (place.empty()) place = folder / (table.plugin + ".json");
-  return concat(
-      place, ": ufunc ", culprit->ufunc->name, culprit->is_reference ? ", reference for loop " : ", loop ",
-      to_string(culprit->ufunc->loops[culprit->loop]), ": ", cause(diagnostic, *culprit, workspace));
+  if (place.empty() && is_generated(main, workspace)) {
+    return concat(table_file, ": its generated code ", detail::quote(generated_line(main, workspace)),
+                  " does not compile after the sources: ", cause(main));
+  }
+  if (place.empty()) place = is_in_sdk(main) ? table_file : concat(main.file, ':', main.line);
+  return concat(place, ": ", cause(main));
 }
 
 }  // namespace ufkit::cli

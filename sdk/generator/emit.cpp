@@ -1,6 +1,7 @@
 #include "sdk/generator/emit.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -114,6 +115,13 @@ std::string include_line(const std::string& source, const fs::path& table, const
   if (std::error_code error; !fs::is_regular_file(path, error)) {
     throw TableError(concat(table.string(), ": the source ", detail::quote(source),
                             " is not a file (looked for ", path, ')'));
+  }
+  // A compiler would only complain of stray characters.
+  std::string mark(2, ' ');
+  std::ifstream(path, std::ios::binary).read(mark.data(), 2);
+  if (mark == "\xff\xfe" || mark == "\xfe\xff") {
+    throw TableError(
+        concat(table.string(), ": the source ", detail::quote(source), " is UTF-16; save it as UTF-8"));
   }
   return concat("#include \"", spelt, "\"\n");
 }

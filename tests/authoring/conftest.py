@@ -1,13 +1,18 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 
 @pytest.fixture
-def has_nvcc(build):
-    """Whether CMake found the compiler, as `ufkit build` then must."""
-    return "UFKIT_CUDA:BOOL=ON" in (build / "CMakeCache.txt").read_text()
+def has_nvcc(ufkit, build):
+    """Whether this tree was built with nvcc. If so, `ufkit build` uses the same one."""
+    cache = (build / "CMakeCache.txt").read_text()
+    if "UFKIT_CUDA:BOOL=ON" not in cache:
+        return False
+    ufkit.environment["CUDACXX"] = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
+    return True
 
 
 @pytest.fixture

@@ -168,7 +168,9 @@ def test_a_moved_installation_and_awkward_names(ufkit, build, has_nvcc, tmp_path
     (home / "u/u.json").write_text(json.dumps(table))
 
     def rebuilt():
-        built = json.loads(installed("build", "u", "-o", AWKWARD, "--json"))
+        built = json.loads(
+            installed("build", "u", "-o", AWKWARD, "--json", *([] if has_nvcc else ["--cpu-only"]))
+        )
         assert (built["devices"], built["cuda_archs"]) == (
             (["cpu", "cuda"], ["80"]) if has_nvcc else (["cpu"], [])
         )

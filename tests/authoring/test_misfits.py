@@ -64,6 +64,11 @@ MISFITS = {
         {"reference": "R"},
         "p/p.hpp:7: ufunc u, reference for loop f->f: a reference must take its kernel's arguments",
     ),
+    "macro": (
+        SAME,
+        {"params": {"NULL": {"type": "f"}}},
+        'p/p.json: its generated code "float NULL;" does not',
+    ),
     "syntax": (functor(UNARY, "return x +;"), {}, "p/p.hpp:4: expected "),
     "no header": ('#include "absent.h"', {}, "p/p.hpp:2: "),
     "undefined": (
@@ -74,14 +79,16 @@ MISFITS = {
 }
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
-@pytest.mark.parametrize("case", MISFITS)
+# With clang++, one case for each of its ways to word an error.
+@pytest.mark.parametrize(
+    ("compiler", "case"),
+    [("g++", case) for case in MISFITS]
+    + [("clang++", case) for case in ["no functor", "result count", "not const", "one type", "rank"]],
+)
 def test_one_line_names_the_place_and_the_loop(ufkit, write_plugin, compiler, case):
     if not shutil.which(compiler):
         pytest.skip(f"no {compiler}")
     body, keys, start = MISFITS[case]
-    if (compiler, case) == ("clang++", "reference"):  # its trace ends within the SDK
-        start = "p/p.json: a reference must take its kernel's arguments"
     write_plugin(body, **keys)
     ufkit.environment["CXX"] = compiler
     message = ufkit.error("build", "p", "--cpu-only")
@@ -91,24 +98,31 @@ def test_one_line_names_the_place_and_the_loop(ufkit, write_plugin, compiler, ca
     assert "error" in Path("p/build/.ufkit/p.log").read_text()
 
 
-@pytest.mark.parametrize(
-    ("body", "start"),
-    [
-        (
-            functor("T operator()(T x) const", "return x;"),
-            "p/p.hpp:2: ufunc u, loop f->f: K::operator() must be marked UFKIT_FN",
-        ),
-        (
-            "#include <algorithm>\n" + functor(UNARY, "return std::max(x, -x);"),
-            "p/p.hpp:5: ufunc u, loop f->f: only a function marked UFKIT_FN can be called on a GPU",
-        ),
-    ],
-    ids=["unmarked", "calls the standard library"],
-)
-def test_code_that_a_gpu_cannot_run_is_an_error(ufkit, write_plugin, has_nvcc, body, start):
+GPU_MISFITS = {
+    "unmarked": (
+        functor("T operator()(T x) const", "return x;"),
+        {"loops": ["f->f", "d->d"]},
+        "p/p.hpp:2: ufunc u, loop f->f: K::operator() must be marked UFKIT_FN",
+    ),
+    "unmarked gufunc": (
+        functor(VECTORS.removeprefix("UFKIT_FN"), "*y = x[0];"),
+        {"signature": "(n)->()"},
+        "p/p.hpp:2: ufunc u, loop f->f: K::operator() must be marked UFKIT_FN",
+    ),
+    "standard library": (
+        "#include <algorithm>\n" + functor(UNARY, "return std::max(x, -x);"),
+        {},
+        "p/p.hpp:5: ufunc u, loop f->f: only a function marked UFKIT_FN can be called on a GPU",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", GPU_MISFITS)
+def test_code_that_a_gpu_cannot_run_is_an_error(ufkit, write_plugin, has_nvcc, case):
     if not has_nvcc:
         pytest.skip("no nvcc")
-    write_plugin(body)
+    body, keys, start = GPU_MISFITS[case]
+    write_plugin(body, **keys)
     assert ufkit.error("build", "p").startswith(start)
 
 

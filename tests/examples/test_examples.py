@@ -42,11 +42,13 @@ def test_two_files_dropped_in_a_folder_add_a_ufunc(softsign, ufkit, device, tmp_
     )
 
 
-def test_a_plugin_exports_one_symbol_and_links_nothing_of_ours(softsign):
-    library = softsign / "libsoftsign.so"
-    assert run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split() == [
-        "ufkit_plugin_entry"
-    ]
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [("libsoftsign.so", "ufkit_plugin_entry"), ("libsoftsign.check.so", "ufkit_reference_entry")],
+)
+def test_a_library_exports_one_symbol_and_links_nothing_of_ours(softsign, name, entry):
+    library = softsign / name
+    assert run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split() == [entry]
     assert not re.search(r"NEEDED.*(ufkit|cuda)", run("readelf", "--dynamic", library))
 
 

@@ -42,6 +42,8 @@ TEST(Generator, SaysWhatATableLacks) {
   folder.write("k.hpp", "");
   const std::string ufunc = R"("kernel": "K", "loops": ["f->f"])";
   EXPECT_ERROR(generate(folder, "", ufunc), TableError, "p.json", "\"sources\"");
+  folder.write("wide.hpp", "\xff\xfe#");
+  EXPECT_ERROR(generate(folder, R"("wide.hpp")", ufunc), TableError, "wide.hpp", "UTF-16");
   EXPECT_ERROR(generate(folder, R"("absent.hpp")", ufunc), TableError, "absent.hpp", "not a file");
   EXPECT_ERROR(generate(folder, R"("k.hpp\"\nint x;")", ufunc), TableError, "line break");
   EXPECT_ERROR(generate(folder, R"("k.hpp")", R"("loops": ["f->f"])"), TableError, "\"kernel\"");
