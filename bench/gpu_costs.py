@@ -132,7 +132,7 @@ def main() -> None:
     if reason := ufkit.why_no_cuda():
         sys.exit(f"There is no GPU to time: {reason}")
     print(
-        f"\n{ufkit.devices()[1].name}. A call is on 1024 floats: the library's own log; ufkit's on its arrays.\n"
+        f"\n{ufkit.devices()[1].name}. Calls on 1024 floats: the library's own log; ufkit's.\n"
     )
     print(
         "| Arrays | Call, us | With `out=`, us | First complex log, ms | 1 GiB from the host and back, ms |"

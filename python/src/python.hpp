@@ -27,6 +27,8 @@ inline nb::object from_package(const char* module, const char* name) {
 
 inline std::string class_name(nb::handle object) { return nb::inst_name(object).c_str(); }
 
+inline std::string str_of(nb::handle object) { return nb::str(object).c_str(); }
+
 /// It lasts as long as the string does. `what` names the argument, should it be no string.
 inline std::string_view text_of(nb::handle text, std::string_view what) {
   if (!PyUnicode_Check(text.ptr()))

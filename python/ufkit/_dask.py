@@ -36,7 +36,7 @@ class _BlockCall:
     def __call__(self, *nested: Any) -> Any:
         blocks = map(_only_block, nested)
         inputs = [next(blocks) if number is None else number for number in self.numbers]
-        masking = {"where": next(blocks), "out": None} if self.has_mask else {}
+        masking: dict[str, Any] = {"where": next(blocks), "out": None} if self.has_mask else {}
         return self.ufunc(*inputs, **masking, **self.keywords)
 
 

@@ -23,7 +23,7 @@ class ShapeError(Error, ValueError):
     """Shapes that do not fit each other."""
 
 
-class AxisError(Error, np.exceptions.AxisError):
+class AxisError(np.exceptions.AxisError, Error):
     """`axis` or `axes` does not suit an operand."""
 
 

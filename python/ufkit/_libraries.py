@@ -20,7 +20,7 @@ class Library(NamedTuple):
 
     on_host: bool = True
     immutable: bool = False
-    #: (array, whether it is an output) -> the array itself, or a plain copy to stand in for it. It may refuse.
+    #: (array, whether it is an output) -> the array, or a plain copy to stand in for it. It may refuse.
     prepare: Callable[[Any, bool], Any] | None = None
     #: A DLPack capsule, with no stream ordered. The C exchange API comes first where there is one.
     capsule: Callable[[Any], object] | None = None
@@ -51,6 +51,8 @@ def _torch() -> Library:
                 "the tensor requires grad, but ufkit's functions have no derivatives, so its gradient would "
                 "silently be lost. Pass tensor.detach()"
             )
+        if tensor.is_meta or tensor.layout is not torch.strided:
+            raise TypeError(f"the tensor is {tensor.layout} on {tensor.device}, but ufkit needs strided values")
         if is_output:
             torch.autograd.graph.increment_version(tensor)
         return tensor.resolve_conj().resolve_neg() if tensor.is_conj() or tensor.is_neg() else tensor
@@ -96,7 +98,7 @@ def _cupy() -> Library:
 
 def _adopt_for_numba(result: Array, model: Any) -> Any:
     cuda = importlib.import_module("numba.cuda")
-    # Given our stream, Numba would block on it. Asking for the interface has made its own streams wait already.
+    # Given our stream, Numba would block on it. Asking for the interface makes its own streams wait instead.
     with cuda.gpus[int(result.device.partition(":")[2])]:
         adopted = cuda.from_cuda_array_interface(result.__cuda_array_interface__ | {"stream": None}, result)
     adopted.stream = model.stream

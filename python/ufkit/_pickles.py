@@ -1,4 +1,4 @@
-"""What pickles call. Stored pickles name these functions, so they stay here, and only gain optional arguments."""
+"""What pickles call. Stored ones name these functions, so they stay, and only gain optional arguments."""
 
 from pathlib import Path
 from typing import Any

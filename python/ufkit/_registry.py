@@ -77,7 +77,7 @@ class Namespace:
 
 
 def plugins() -> dict[str, Plugin]:
-    """Every plugin by name: those of UFKIT_PLUGIN_PATH, the shipped ones, installed packages', and those loaded."""
+    """By name: those of UFKIT_PLUGIN_PATH, the shipped ones, installed packages', and those loaded."""
     _entry_points.load_once()
     return {plugin.name: plugin for plugin in map(_plugin, _core.plugins())}
 

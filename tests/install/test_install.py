@@ -1,4 +1,4 @@
-"""Each way of installing the package, into a new environment outside the checkout. `make install-check` runs it.
+"""`make install-check`: each way of installing the package, into a new environment outside the checkout.
 
 Every case compiles ufkit, with the plugin `log` alone, so this is too slow for `make test`.
 """

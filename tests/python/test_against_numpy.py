@@ -1,4 +1,4 @@
-"""Random dtypes, layouts and keywords: NumPy judges the result's type, shape and layout, or the error's class."""
+"""Random dtypes, layouts and keywords: NumPy judges the results, or the error's class."""
 
 import warnings
 

@@ -170,6 +170,7 @@ def test_a_result_too_large_is_a_memory_error():
 
 def test_calls_keep_no_reference(ops, science):
     x, out, number = np.ones(3), np.ones(3), float("2.5")
+    gc.collect()
     counts = [sys.getrefcount(item) for item in (x, out, number, x.dtype, ufkit.log)]
     results = [
         ufkit.log(x),

@@ -13,7 +13,7 @@ def test_the_package_on_emulated_streams(build, repository):
     modules = list((build / "emulated" / "python" / "ufkit").glob("_core.*so"))
     if not modules:
         pytest.skip("built without the emulator")
-    # Python is built without the sanitizer, which must load first, and must find the C++ runtime when it does.
+    # Python is built without the sanitizer, which must load first, and find the C++ runtime when it does.
     linked = subprocess.run(["ldd", modules[0]], capture_output=True, text=True, check=True).stdout
     preloads = [re.search(rf"=> (\S*/{name}\.so\S*)", linked)[1] for name in ("libasan", r"libstdc\+\+")]
     environment = os.environ | {

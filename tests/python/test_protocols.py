@@ -193,7 +193,7 @@ def test_cuda_export_to_the_host_is_a_copy(gpu):
 
 
 def test_cuda_libraries_with_a_current_stream_get_the_work_and_make_the_result(gpu, monkeypatch):
-    """The path of CuPy and PyTorch, through a `Library` of ufkit's own arrays, so that it runs on the emulator."""
+    """The path of CuPy and PyTorch, with ufkit's own arrays behind it, so that it runs on the emulator."""
     from ufkit import _libraries
 
     current = ufkit.Queue("cuda")

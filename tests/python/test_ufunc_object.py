@@ -161,7 +161,8 @@ def test_an_installed_package_offers_plugins(python, folder, tmp_path):
         with warnings.catch_warnings(record=True) as caught:
             print(ufkit.hypot(3.0, 4.0))
         print(caught[0].message)
-        print(subprocess.run([sys.executable, "-m", "ufkit", "run", "hypot", "3", "4"], capture_output=True).stdout)
+        command = [sys.executable, "-m", "ufkit", "run", "hypot", "3", "4"]
+        print(subprocess.run(command, capture_output=True).stdout)
     """).splitlines()
     assert printed[:2] == ["False", "5.0"]
     assert "broken: ModuleNotFoundError" in printed[2]

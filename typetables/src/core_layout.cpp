@@ -23,16 +23,8 @@ namespace {
 
 class Matcher {
  public:
-  Matcher(const UfuncSpec& ufunc, const std::vector<Shape>& inputs, const ShapeOptions& options)
-      : ufunc_(ufunc),
-        signature_(ufunc.signature),
-        options_(options),
-        given_(signature_.operands.size()),
-        dims_(signature_.dims.size()) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) given_[i] = &inputs[i];
-    for (std::size_t i = 0; i < options.out.size(); ++i) {
-      if (const auto& out = options.out[i]) given_[inputs.size() + i] = &*out;
-    }
+  Matcher(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options)
+      : ufunc_(ufunc), signature_(ufunc.signature), options_(options), given_(given), dims_(signature_.dims.size()) {
     for (std::size_t dim = 0; dim < dims_.size(); ++dim) {
       if (signature_.dims[dim].fixed_size != 0) dims_[dim].size = signature_.dims[dim].fixed_size;
     }
@@ -124,19 +116,19 @@ class Matcher {
 
   void place_axes(std::size_t operand, std::size_t ndim) {
     const std::size_t rank = core_rank(operand);
-    Shape wanted;
+    Few<std::int64_t> wanted;
     if (operand < options_.axes.size()) {
-      wanted = options_.axes[operand];
+      wanted.assign(options_.axes[operand].begin(), options_.axes[operand].end());
     } else {
       for (std::size_t i = rank; i > 0; --i)
         wanted.push_back(options_.axis.value_or(-static_cast<std::int64_t>(i)));
     }
     if (wanted.size() != rank) {
       fail<AxisError>(name_of(operand), " has ", count_of(rank, "core dimension"),
-                      ", but its entry in axes is ", to_string(wanted));
+                      ", but its entry in axes is ", to_string(options_.axes[operand]));
     }
     const auto count = static_cast<std::int64_t>(ndim);
-    std::vector<bool> is_core(ndim);
+    Few<bool, 16> is_core(ndim);
     for (std::int64_t& axis : wanted) {
       if (axis < -count || axis >= count)
         fail<AxisError>("the axis ", axis, " is out of range for ", name_of(operand), ", which has ", ndim);
@@ -227,7 +219,7 @@ class Matcher {
   }
 
   void compute_sizes(const ParamValues& params) {
-    std::vector<std::int64_t> values;
+    Few<std::int64_t>& values = layout_.dims;
     for (const Dim& dim : dims_) values.push_back(dim.size.value_or(0));
     for (std::size_t i = 0; i < ufunc_.params.size(); ++i) {
       values.push_back(std::visit(
@@ -243,11 +235,11 @@ class Matcher {
     }
     if (ufunc_.scratch) layout_.scratch_count = evaluate("scratch", ufunc_.scratch->count, values);
     values.resize(dims_.size());
-    layout_.dims = std::move(values);
+    
   }
 
   std::int64_t evaluate(std::string_view what, const SizeExpression& expression,
-                        const std::vector<std::int64_t>& values) const {
+                        const Few<std::int64_t>& values) const {
     const auto about = [&] {
       std::vector<std::string> shapes;
       for (std::size_t input = 0; input < ufunc_.nin(); ++input) shapes.push_back(to_string(*given_[input]));
@@ -256,7 +248,7 @@ class Matcher {
     };
     std::int64_t size = 0;
     try {
-      size = expression.evaluate(values);
+      size = expression.evaluate({values.data(), values.size()});
     } catch (const OverflowError& error) {
       fail<OverflowError>(about(), error.what());
     } catch (const ValueError& error) {
@@ -287,8 +279,8 @@ class Matcher {
   const CoreSignature& signature_;
   const ShapeOptions& options_;
   /// Null for an output to be allocated.
-  std::vector<const Shape*> given_;
-  std::vector<Dim> dims_;
+  const Few<const Shape*>& given_;
+  Few<Dim> dims_;
   CoreLayout layout_;
 };
 
@@ -296,7 +288,16 @@ class Matcher {
 
 CoreLayout match_cores(const UfuncSpec& ufunc, const std::vector<Shape>& inputs, const ShapeOptions& options,
                        const ParamValues& params) {
-  return Matcher(ufunc, inputs, options).match(params);
+  Few<const Shape*> given;
+  for (const Shape& input : inputs) given.push_back(&input);
+  for (const auto& out : options.out) given.push_back(out ? &*out : nullptr);
+  given.resize(ufunc.signature.operands.size());
+  return match_given_cores(ufunc, given, options, params);
+}
+
+CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options,
+                             const ParamValues& params) {
+  return Matcher(ufunc, given, options).match(params);
 }
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "typetables/src/few.hpp"
 #include "typetables/src/params.hpp"
 
 namespace ufkit::detail {
@@ -12,16 +13,16 @@ struct OperandLayout {
   /// For an output that was not given, the shape to allocate.
   Shape shape;
   /// For each of its dimensions in the signature, the axis that has it, or nothing if it is left out.
-  std::vector<std::optional<std::size_t>> core_axes;
+  Few<std::optional<std::size_t>, 4> core_axes;
   /// In order. An axis that `keepdims` adds is in neither list.
-  std::vector<std::size_t> batch_axes;
+  Few<std::size_t> batch_axes;
 };
 
 struct CoreLayout {
   /// The size of each of the signature's dimensions; 1 for one left out.
-  std::vector<std::int64_t> dims;
+  Few<std::int64_t> dims;
   Shape batch;
-  std::vector<OperandLayout> operands;
+  Few<OperandLayout, 4> operands;
   std::int64_t scratch_count = 0;
 };
 
@@ -30,5 +31,10 @@ struct CoreLayout {
 /// OverflowError.
 CoreLayout match_cores(const UfuncSpec& ufunc, const std::vector<Shape>& inputs, const ShapeOptions& options,
                        const ParamValues& params);
+
+/// The same, with a shape for each input and then each output, null for those to allocate, in place of
+/// `options.out`. It copies less.
+CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options,
+                             const ParamValues& params);
 
 }  // namespace ufkit::detail

@@ -14,9 +14,9 @@ const detail::ArrayState& detail::ArrayAccess::default_state() {
 
 Array detail::ArrayAccess::make(ArrayState state) {
   const View view = state.view();
-  const bool is_run = state.memory == MemoryKind::host && detail::is_contiguous(view, Order::C) &&
+  state.is_host_run = state.memory == MemoryKind::host && detail::is_contiguous(view, Order::C) &&
                       is_aligned(view, alignment_of(view.dtype));
-  state.host_run_bytes = is_run ? element_count(view.shape) * facts(view.dtype).size : 0;
+
   Array array;
   array.state_ = std::make_shared<const ArrayState>(std::move(state));
   return array;

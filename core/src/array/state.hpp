@@ -17,8 +17,8 @@ struct ArrayState {
   MemoryKind memory = MemoryKind::host;
   bool is_writable = true;
   std::shared_ptr<const void> owner{};
-  /// Its size in bytes if it is aligned, C-contiguous and on the CPU; else zero. `ArrayAccess::make` sets it.
-  std::int64_t host_run_bytes = 0;
+  /// Whether it is aligned, C-contiguous and on the CPU. `ArrayAccess::make` sets it.
+  bool is_host_run = false;
 
   View view() const { return {data, dtype, shape, strides}; }
 };

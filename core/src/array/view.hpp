@@ -1,19 +1,16 @@
 // Elements in memory, with no owner and no queue: what the steps of a call work on.
 #pragma once
 
-#include <boost/container/small_vector.hpp>
+
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <span>
 
 #include "typetables/src/dtype_facts.hpp"
+#include "typetables/src/few.hpp"
 #include "ufkit/abi.h"
 
 namespace ufkit::detail {
-
-/// Room enough that ordinary calls never reach the heap.
-template <class T, std::size_t Inline = 8>
-using Few = boost::container::small_vector<T, Inline>;
 
 /// Lists that a limit bounds are quicker with no heap to fall back on. The spare entry is for a mask, or for
 /// the axis within an element.

@@ -1,86 +1,146 @@
 #include "core/src/dispatch/direct.hpp"
 
+#include <cstring>
+
 #include "core/src/array/state.hpp"
 #include "core/src/cpu/blocked.hpp"
+#include "core/src/cpu/casts.hpp"
 #include "core/src/dispatch/host.hpp"
 #include "core/src/dispatch/operands.hpp"
+#include "ufkit/errors.hpp"
 
 namespace ufkit::detail {
 namespace {
 
-bool are_apart(HostRun a, HostRun b) {
-  const auto start = [](HostRun run) { return reinterpret_cast<std::int64_t>(run.data); };
-  return start(a) + a.bytes <= start(b) || start(b) + b.bytes <= start(a);
-}
+constexpr std::int64_t widest_element = 16;
+/// Those of all the operands together.
+constexpr std::int64_t most_buffered_elements = 512;
 
 bool has_same_shape(const ArrayState& a, const ArrayState& b) {
   return std::equal(a.shape.begin(), a.shape.end(), b.shape.begin(), b.shape.end(), std::equal_to());
 }
 
+bool spread(const Scalar& scalar, DType dtype, char* target, std::int64_t count) {
+  try {
+    const Scalar value = scalar.astype(dtype);
+    const std::int64_t size = facts(dtype).size;
+    for (std::int64_t i = 0; i < count; ++i) std::memcpy(target + i * size, value.data(), size);
+    return true;
+  } catch (const OverflowError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
-bool is_safe_to_write(std::span<const HostRun> operands, std::size_t input_count) {
-  for (std::size_t out = input_count; out < operands.size(); ++out) {
+/// Each output must be apart from every other operand, or be the very same memory as an input.
+bool DirectCall::is_safe_to_write() const {
+  const auto range = [&](std::size_t i) {
+    const auto start = reinterpret_cast<std::int64_t>(operands_[i].data);
+    return std::pair(
+        start, operands_[i].scalar != nullptr ? start : start + count_ * facts(operands_[i].dtype).size);
+  };
+  const std::size_t input_count = ufunc_.spec().nin();
+  for (std::size_t out = input_count; out < operands_.size(); ++out) {
+    const auto written = range(out);
     for (std::size_t i = 0; i < out; ++i) {
-      const bool in_place = i < input_count && operands[i].data == operands[out].data &&
-                            operands[i].bytes == operands[out].bytes;
-      if (!in_place && !are_apart(operands[i], operands[out])) return false;
+      const auto other = range(i);
+      const bool are_apart = other.second <= written.first || written.second <= other.first;
+      if (!are_apart && !(i < input_count && other == written)) return false;
     }
   }
   return true;
 }
 
-std::optional<BoundLoop> find_direct_loop(const UfuncEntry& ufunc, const ResolveRequest& request) {
-  const UfuncSpec& spec = ufunc.spec();
-  if (spec.is_generalized() || !spec.params.empty()) return std::nullopt;
-  const Resolution& resolution = ufunc.resolve(request);
-  if (!resolution.casts.empty() || !spec.errors[resolution.index].empty()) return std::nullopt;
-  const ufkit_entry_points& code = ufunc.bind(resolution.index).cpu;
-  if (code.map == nullptr || (code.flags & UFKIT_TAKES_STRIDES) != 0) return std::nullopt;
-  return BoundLoop{spec.name, resolution.loop, code};
+const LoopTypes* DirectCall::prepare(std::int64_t count, std::optional<DType> dtype,
+                                     const TypeSignature* signature, Casting casting) {
+  static const TypeSignature any_signature;
+  const UfuncSpec& spec = ufunc_.spec();
+  count_ = count;
+  if (count == 0 || spec.is_generalized() || !spec.params.empty() || !is_safe_to_write()) return nullptr;
+
+  PerOperand<InputType> inputs;
+  PerOperand<std::optional<DType>> outputs;
+  for (const Operand& operand : operands_) {
+    if (inputs.size() == spec.nin()) {
+      outputs.emplace_back(operand.dtype);
+    } else {
+      inputs.push_back(operand.scalar == nullptr ? operand.dtype : operand.scalar->type());
+      is_buffered_ |= operand.scalar != nullptr;
+    }
+  }
+  resolution_ = &ufunc_.resolve({{inputs.data(), inputs.size()},
+                                 {outputs.data(), outputs.size()},
+                                 dtype,
+                                 signature == nullptr ? &any_signature : signature,
+                                 casting,
+                                 DeviceKind::cpu});
+  is_buffered_ |= !resolution_->casts.empty();
+  const bool is_small = count <= most_buffered_elements &&
+                        count * static_cast<std::int64_t>(spec.nin() + spec.nout()) <= most_buffered_elements;
+  if ((is_buffered_ && !is_small) || !spec.errors[resolution_->index].empty()) return nullptr;
+  const ufkit_entry_points& code = ufunc_.bind(resolution_->index).cpu;
+  return code.map == nullptr || (code.flags & UFKIT_TAKES_STRIDES) != 0 ? nullptr : &resolution_->loop;
 }
 
-void run_direct(const BoundLoop& loop, std::span<const HostRun> operands, std::int64_t count) {
+bool DirectCall::run() const {
+  const BoundLoop loop{ufunc_.spec().name, resolution_->loop, ufunc_.bind(resolution_->index).cpu};
+  if (is_buffered_) return run_buffered(loop);
   PerOperand<char*> data;
-  for (const HostRun& operand : operands) data.push_back(operand.data);
-  cpu::run_contiguous(data.data(), count, loop.types, [&](char* const* part, std::int64_t size) {
-    return call_contiguous_map(loop, part, size);
+  for (const Operand& operand : operands_) data.push_back(operand.data);
+  cpu::run_contiguous(data.data(), count_, loop.types, [&](char* const* part, std::int64_t count) {
+    return call_contiguous_map(loop, part, count);
   });
+  return true;
+}
+
+bool DirectCall::run_buffered(const BoundLoop& loop) const {
+  alignas(64) std::array<char, most_buffered_elements * widest_element> buffers;
+  const std::size_t input_count = loop.types.inputs.size();
+  PerOperand<char*> data;
+  for (std::size_t i = 0; i < operands_.size(); ++i) {
+    const Operand& operand = operands_[i];
+    const DType dtype = operand_type(loop.types, i);
+    char* buffer = buffers.data() + i * count_ * widest_element;
+    data.push_back(operand.scalar == nullptr && operand.dtype == dtype ? operand.data : buffer);
+    if (operand.scalar != nullptr) {
+      if (!spread(*operand.scalar, dtype, buffer, count_)) return false;
+    } else if (i < input_count && operand.dtype != dtype) {
+      cpu::cast(operand.dtype, operand.data, dtype, buffer, count_);
+    }
+  }
+  call_contiguous_map(loop, data.data(), count_);
+  for (std::size_t i = input_count; i < operands_.size(); ++i) {
+    if (data[i] != operands_[i].data)
+      cpu::cast(operand_type(loop.types, i), data[i], operands_[i].dtype, operands_[i].data, count_);
+  }
+  return true;
 }
 
 bool try_direct_call(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options) {
   if (options.out.empty() || options.where || options.device || options.queue || !options.params.empty() ||
       has_core_keywords(options))
     return false;
+  DirectCall call(ufunc);
   const ArrayState* first = nullptr;
-  PerOperand<HostRun> operands;
-  const auto add = [&](const ArrayState& operand) {
-    if (first == nullptr) first = &operand;
-    operands.push_back({operand.data, operand.host_run_bytes});
-    return operand.host_run_bytes != 0 && (first == &operand || has_same_shape(operand, *first));
+  const auto add = [&](const ArrayState& array) {
+    if (first == nullptr) first = &array;
+    call.add_array(array.data, array.dtype);
+    return array.is_host_run && (first == &array || has_same_shape(array, *first));
   };
-  PerOperand<InputType> input_types;
   for (const Input& input : inputs) {
-    const auto* array = std::get_if<Array>(&input);
-    if (array == nullptr || !add(state_of(*array))) return false;
-    input_types.emplace_back(state_of(*array).dtype);
+    if (const auto* scalar = std::get_if<Scalar>(&input)) {
+      call.add_scalar(*scalar);
+    } else if (!add(state_of(std::get<Array>(input)))) {
+      return false;
+    }
   }
-  PerOperand<std::optional<DType>> output_types;
   for (const auto& given : options.out) {
     if (!given || !state_of(*given).is_writable || !add(state_of(*given))) return false;
-    output_types.emplace_back(state_of(*given).dtype);
   }
-  const std::span<const HostRun> runs(operands.data(), operands.size());
-  if (!is_safe_to_write(runs, inputs.size())) return false;
-
-  const auto loop = find_direct_loop(ufunc, {{input_types.data(), input_types.size()},
-                                             {output_types.data(), output_types.size()},
-                                             options.dtype,
-                                             &options.signature,
-                                             options.casting,
-                                             DeviceKind::cpu});
-  if (loop) run_direct(*loop, runs, element_count(first->shape));
-  return loop.has_value();
+  return call.prepare(element_count(first->shape), options.dtype, &options.signature, options.casting) !=
+             nullptr &&
+         call.run();
 }
 
 }  // namespace ufkit::detail

@@ -1,5 +1,5 @@
-// The short way through a call that needs none of the dispatcher's steps but resolving. It halves the cost of
-// a small call. Whatever does not suit it is left to `dispatch`, which alone words the errors.
+// The short way through a call that needs none of the dispatcher's steps but resolving. It cuts the cost of a
+// small call to a third. Whatever does not suit it is left to `dispatch`, which alone words the errors.
 #pragma once
 
 #include "core/src/dispatch/launch.hpp"
@@ -8,24 +8,44 @@
 
 namespace ufkit::detail {
 
-/// An operand that is one aligned, C-contiguous range of host memory.
-struct HostRun {
-  char* data;
-  std::int64_t bytes;
+/// An elementwise call on the CPU, whose arrays have one shape and are aligned and C-contiguous. Add the
+/// inputs, then all the outputs or none; `prepare`; add the outputs if they were not given; `run`.
+class DirectCall {
+ public:
+  explicit DirectCall(const UfuncEntry& ufunc) : ufunc_(ufunc) {}
+
+  void add_array(char* data, DType dtype) { operands_.push_back({data, dtype, nullptr}); }
+  /// It is borrowed.
+  void add_scalar(const Scalar& scalar) { operands_.push_back({nullptr, scalar.dtype(), &scalar}); }
+
+  /// The loop's types, for arrays of `count` elements, or null if the call needs the dispatcher. Throws what
+  /// resolving and binding do.
+  const LoopTypes* prepare(std::int64_t count, std::optional<DType> dtype = {},
+                           const TypeSignature* signature = nullptr, Casting casting = Casting::same_kind);
+
+  /// False, having written nothing, if a scalar does not fit the loop's type.
+  bool run() const;
+
+ private:
+  struct Operand {
+    char* data;
+    DType dtype;
+    const Scalar* scalar;
+  };
+
+  bool is_safe_to_write() const;
+  bool run_buffered(const BoundLoop& loop) const;
+
+  const UfuncEntry& ufunc_;
+  PerOperand<Operand> operands_;
+  std::int64_t count_ = 0;
+  const Resolution* resolution_ = nullptr;
+  /// Scalars and casts go through the stack, so they are for small calls only.
+  bool is_buffered_ = false;
 };
 
-/// Whether each output is apart from every other operand, or is the very same memory as an input.
-bool is_safe_to_write(std::span<const HostRun> operands, std::size_t input_count);
-
-/// The CPU loop for that request, if the ufunc is elementwise and the loop needs no cast, parameter or error
-/// slot. Throws what resolving and binding do.
-std::optional<BoundLoop> find_direct_loop(const UfuncEntry& ufunc, const ResolveRequest& request);
-
-/// Each operand has `count` elements of the loop's type.
-void run_direct(const BoundLoop& loop, std::span<const HostRun> operands, std::int64_t count);
-
-/// Runs the call if its operands are all given, of one shape, and suit the functions above. Otherwise it does
-/// nothing and returns false. The operand counts must have been checked.
+/// Runs the call if its outputs are all given and it suits a DirectCall. Otherwise it does nothing and
+/// returns false. The operand counts must have been checked.
 bool try_direct_call(const UfuncEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
 
 }  // namespace ufkit::detail

@@ -151,6 +151,7 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
   const GivenArrays arrays = given_arrays(inputs, options);
   const Placement placement = place(ufunc.name, arrays, options);
   const DeviceKind device = placement.queue.device().kind();
+  check_outputs_and_mask(ufunc.name, arrays);
   const Resolution& resolution = resolve_call(entry, inputs, options, device);
 
   std::optional<CoreLayout> layout;
@@ -163,7 +164,7 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
       layout = lay_out_cores(ufunc, resolution.index, inputs, options, values);
   }
   const Sizes shape = layout ? Sizes() : broadcast(ufunc.name, arrays);
-  check_outputs_and_mask(ufunc.name, arrays);
+
   BoundLoop loop = bind(entry, resolution, device);
   loop.params = params.data();
   const auto scalars = convert_scalars(loop, inputs);

@@ -16,16 +16,15 @@ namespace {
 struct Arranged {
   char* data;
   DType dtype;
-  Shape shape;
-  Strides strides;
+  Few<std::int64_t> shape;
+  Few<std::int64_t> strides;
   bool is_constant;
 
   View view() const { return {data, dtype, shape, strides, is_constant}; }
 };
 
 Arranged arrange(const View& view, const OperandLayout& operand, const Shape& batch) {
-  Arranged arranged{view.data, view.dtype, batch, Strides(batch.size() - operand.batch_axes.size()),
-                    view.is_constant};
+  Arranged arranged{view.data, view.dtype, {batch.begin(), batch.end()}, Few<std::int64_t>(batch.size() - operand.batch_axes.size()), view.is_constant};
   // An operand with no elements may have no memory to step through.
   const bool is_empty = element_count(view.shape) == 0;
   const auto stride = [&](std::size_t axis) {
@@ -50,19 +49,21 @@ bool suits(const View& view, DType dtype, const BoundLoop& loop, const Queue& qu
 
 CoreLayout lay_out_cores(const UfuncSpec& ufunc, std::size_t loop, std::span<const Input> inputs,
                          const CallOptions& options, const ParamValues& params) {
-  std::vector<Shape> shapes;
+  static const Shape of_scalar;
+  Few<const Shape*> shapes;
   for (const Input& input : inputs) {
     const auto* array = std::get_if<Array>(&input);
-    shapes.push_back(array == nullptr ? Shape{} : array->shape());
+    shapes.push_back(array == nullptr ? &of_scalar : &array->shape());
   }
-  ShapeOptions shaping{
+  for (const auto& out : options.out) shapes.push_back(out ? &out->shape() : nullptr);
+  shapes.resize(ufunc.nin() + ufunc.nout());
+  const ShapeOptions shaping{
       .axes = options.axes, .axis = options.axis, .keepdims = options.keepdims, .params = options.params};
-  for (const auto& out : options.out) shaping.out.push_back(out ? std::optional(out->shape()) : std::nullopt);
   if (options.where && ufunc.is_generalized())
     throw TypeError(concat(ufunc.name, ": a ufunc with core dimensions takes no where"));
   if (options.scratch_limit < 0) throw ValueError(concat(ufunc.name, ": scratch_limit cannot be negative"));
 
-  CoreLayout layout = match_cores(ufunc, shapes, shaping, params);
+  CoreLayout layout = match_given_cores(ufunc, shapes, shaping, params);
   // Well past any memory, and low enough that loops can count its bytes without overflow.
   constexpr std::int64_t most_scratch = std::int64_t{1} << 50;
   if (const auto dtype = ufunc.scratch_dtype(loop);
@@ -77,11 +78,10 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
                   const Indexing* indexing, std::int64_t scratch_limit, const Queue& queue) {
   const std::size_t input_count = loop.types.inputs.size();
   const std::size_t rank = layout.batch.size();
-  std::vector<Arranged> given;
-  for (std::size_t i = 0; i < operands.size(); ++i)
-    given.push_back(arrange(operands[i], layout.operands[i], layout.batch));
+  const auto given = [&](std::size_t i) { return arrange(operands[i], layout.operands[i], layout.batch); };
+  Few<Arranged, 4> used;
+  for (std::size_t i = 0; i < operands.size(); ++i) used.push_back(given(i));
 
-  std::vector<Arranged> used = given;
   std::vector<std::pair<std::size_t, Array>> temporaries;
   Cores cores{.dims = layout.dims,
               .ndims = {},
@@ -92,11 +92,12 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
   Views batch;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     Arranged& operand = used[i];
-    View source = given[i].view();
-    operand.dtype = operand_type(loop.types, i);
-    if (!suits(source, operand.dtype, loop, queue)) {
+    if (!suits(operand.view(), operand_type(loop.types, i), loop, queue)) {
+      const Arranged original = operand;
+      View source = original.view();
+      operand.dtype = operand_type(loop.types, i);
       const bool is_strided = loop.takes(UFKIT_TAKES_STRIDES);
-      const Shape shape = is_strided ? unbroadcast_shape(source) : operand.shape;
+      const Shape shape = is_strided ? unbroadcast_shape(source) : to_shape(operand.shape);
       source.shape = shape;
       const Array temporary = new_array(shape, operand.dtype, queue, default_memory(queue),
                                         is_strided ? Order::K : Order::C, {&source, 1});
@@ -106,7 +107,7 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
       for (std::size_t axis = 0; axis < shape.size(); ++axis)
         operand.strides[axis] = staged.broadcast_stride(axis, shape.size());
     }
-    batch.push_back({operand.data, operand.dtype, layout.batch, {operand.strides.data(), rank}});
+    batch.push_back({operand.data, operand_type(loop.types, i), layout.batch, {operand.strides.data(), rank}});
     cores.ndims.push_back(static_cast<std::int32_t>(operand.shape.size() - rank));
     for (std::size_t axis = rank; axis < operand.shape.size(); ++axis) {
       cores.shapes.push_back(operand.shape[axis]);
@@ -116,7 +117,7 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
 
   call_map(loop, simplify(layout.batch, as_span(batch), input_count, false, indexing), queue, &cores);
   for (const auto& [operand, temporary] : temporaries) {
-    if (operand >= input_count) copy_elements(given[operand].view(), view_of(temporary), queue);
+    if (operand >= input_count) copy_elements(given(operand).view(), view_of(temporary), queue);
   }
 }
 

@@ -7,10 +7,10 @@ namespace ufkit::detail {
 
 /// What a gufunc's plan has beside its batch: see ufkit_plan.
 struct Cores {
-  std::vector<std::int64_t> dims;
-  std::vector<std::int32_t> ndims;
-  std::vector<std::int64_t> shapes;
-  std::vector<std::int64_t> strides;
+  Dims dims;
+  PerOperand<std::int32_t> ndims;
+  Few<std::int64_t, 16> shapes;
+  Few<std::int64_t, 16> strides;
   std::int64_t scratch_count = 0;
   std::int64_t scratch_limit = 0;
 };

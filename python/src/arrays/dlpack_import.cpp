@@ -1,3 +1,4 @@
+#include "arguments.hpp"
 #include "arrays/foreign.hpp"
 #include "core/src/cuda/runtime.hpp"
 
@@ -94,8 +95,8 @@ Foreign read_by_exchange(const dlpack::Exchange& exchange, nb::handle array) {
 
 Foreign read_by_dlpack(nb::handle array) {
   const nb::object place = array.attr("__dlpack_device__")();
-  const Device device =
-      device_of(static_cast<Memory>(nb::cast<int>(nb::int_(place[0]))), nb::cast<int>(place[1]));
+  const Device device = device_of(static_cast<Memory>(read_integer(place[0], "a device type")),
+                                  static_cast<int>(read_integer(place[1], "a device index")));
   const nb::object stream =
       device.is_cpu() ? nb::object(nb::none()) : checked(PyLong_FromVoidPtr(Queue::of(device).stream()));
   const nb::object method = array.attr("__dlpack__");

@@ -45,11 +45,9 @@ DType read_dtype(nb::handle dtype) {
   if (PyArray_DescrConverter(named.ptr(), &descr) == 0) throw nb::python_error();
   const nb::object owned = nb::steal(reinterpret_cast<PyObject*>(descr));
   const std::optional<DType> found = find_dtype(descr);
-  if (!found)
-    throw TypeError(concat("ufkit has no dtype ", nb::str(owned).c_str(), "; it has only bool and numbers"));
+  if (!found) throw TypeError(concat("ufkit has no dtype ", str_of(owned), "; it has only bool and numbers"));
   if (!PyArray_ISNBO(descr->byteorder))
-    throw TypeError(
-        concat("the dtype ", nb::str(owned).c_str(), " has a byte order; give ", to_string(*found)));
+    throw TypeError(concat("the dtype ", str_of(owned), " has a byte order; give ", to_string(*found)));
   return *found;
 }
 
@@ -84,9 +82,8 @@ nb::object view_as_ndarray(const Array& array) {
   return view;
 }
 
-nb::object numpy_scalar(const Scalar& value) {
-  return checked(
-      PyArray_Scalar(const_cast<void*>(value.data()), as_descr(numpy_dtype(value.dtype())), nullptr));
+nb::object numpy_scalar(DType dtype, const void* element) {
+  return checked(PyArray_Scalar(const_cast<void*>(element), as_descr(numpy_dtype(dtype)), nullptr));
 }
 
 }  // namespace ufkit::python

@@ -43,6 +43,7 @@ Array wrap_ndarray(nb::handle ndarray, DType dtype, std::shared_ptr<const void> 
 /// An ndarray that shares the memory of an array on the CPU, and keeps it alive.
 nb::object view_as_ndarray(const Array& array);
 
-nb::object numpy_scalar(const Scalar& value);
+nb::object numpy_scalar(DType dtype, const void* element);
+inline nb::object numpy_scalar(const Scalar& value) { return numpy_scalar(value.dtype(), value.data()); }
 
 }  // namespace ufkit::python

@@ -9,32 +9,13 @@
 namespace ufkit::python {
 namespace {
 
-void read_number(Operand& operand) {
-  PyObject* number = operand.source.ptr();
-  if (PyFloat_CheckExact(number)) {
-    operand.value = Scalar(PyFloat_AS_DOUBLE(number));
-  } else if (PyBool_Check(number)) {
-    operand.value = Scalar(number == Py_True);
-  } else if (PyComplex_CheckExact(number)) {
-    operand.value =
-        Scalar(std::complex<double>(PyComplex_RealAsDouble(number), PyComplex_ImagAsDouble(number)));
-  } else {
-    int overflow = 0;
-    operand.value = Scalar(PyLong_AsLongLongAndOverflow(number, &overflow));
-    if (overflow == 0) return;
-    operand.value = Scalar(PyLong_AsUnsignedLongLong(number));
-    operand.is_huge = PyErr_Occurred() != nullptr;
-    PyErr_Clear();
-  }
-}
-
 void read_ndarray(Operand& operand, nb::handle ndarray, Use use) {
   PyArrayObject* array = as_ndarray(ndarray);
   const std::optional<DType> dtype = find_dtype(PyArray_DESCR(array));
   if (!dtype) {
     const std::string what =
         operand.source.is(ndarray) ? "the array" : concat("the ", class_name(operand.source));
-    throw NoLoopError(concat(what, " has the dtype ", nb::str(ndarray.attr("dtype")).c_str(),
+    throw NoLoopError(concat(what, " has the dtype ", str_of(ndarray.attr("dtype")),
                              ", but ufkit computes only with bool and numbers"));
   }
   if (PyArray_ISBYTESWAPPED(array)) {
@@ -123,6 +104,21 @@ void read_other(Operand& operand, Use use) {
 
 }  // namespace
 
+std::optional<Scalar> read_number(nb::handle source) {
+  PyObject* number = source.ptr();
+  if (PyFloat_CheckExact(number)) return PyFloat_AS_DOUBLE(number);
+  if (PyBool_Check(number)) return number == Py_True;
+  if (PyComplex_CheckExact(number))
+    return std::complex<double>(PyComplex_RealAsDouble(number), PyComplex_ImagAsDouble(number));
+  int overflow = 0;
+  if (const long long integer = PyLong_AsLongLongAndOverflow(number, &overflow); overflow == 0)
+    return integer;
+  if (const unsigned long long large = PyLong_AsUnsignedLongLong(number); PyErr_Occurred() == nullptr)
+    return large;
+  PyErr_Clear();
+  return std::nullopt;
+}
+
 Operand read_operand(nb::handle source, Use use) {
   Operand operand{source};
   PyObject* object = source.ptr();
@@ -130,7 +126,9 @@ Operand read_operand(nb::handle source, Use use) {
     operand.kind = Kind::numpy;
     read_ndarray(operand, source, use);
   } else if (is_python_number(source) && use == Use::read) {
-    read_number(operand);
+    const std::optional<Scalar> number = read_number(source);
+    operand.value = number.value_or(0);
+    operand.is_huge = !number;
   } else if (is_python_number(source) || PyList_CheckExact(object) || PyArray_CheckAnyScalarExact(object)) {
     read_through_numpy(operand, use);
   } else if (nb::isinstance<ArrayObject>(source)) {

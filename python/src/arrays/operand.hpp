@@ -62,6 +62,9 @@ inline bool is_python_number(nb::handle value) {
          PyComplex_CheckExact(object);
 }
 
+/// One of those. An integer past 64 bits gives nothing.
+std::optional<Scalar> read_number(nb::handle source);
+
 Operand read_operand(nb::handle source, Use use);
 
 /// After a write: copies a stand-in back, or waits if the operand is unordered.

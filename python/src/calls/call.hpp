@@ -27,7 +27,7 @@ struct Arguments {
 /// A call on fewer elements keeps the GIL: winning it back from another thread can take milliseconds.
 inline constexpr std::int64_t worth_releasing_gil = 500;
 
-/// The short way, for plain, contiguous ndarrays of one shape that need no cast, with no keyword but `out`.
+/// The short way, for numbers and plain, contiguous ndarrays of one shape, with no keyword but `out`.
 /// It builds no Array. It returns null, having done nothing, for any other call.
 nb::object try_plain_call(const CoreUfunc& ufunc, const Arguments& arguments);
 

@@ -1,91 +1,99 @@
 #include <algorithm>
 
 #include "arrays/numpy.hpp"
+#include "arrays/operand.hpp"
 #include "calls/call.hpp"
 #include "core/src/dispatch/direct.hpp"
 
 namespace ufkit::python {
 namespace {
 
-using detail::PerOperand;
+/// Gives a DirectCall the operands that suit it.
+class PlainOperands {
+ public:
+  explicit PlainOperands(detail::DirectCall& call) : call_(call) {}
 
-/// The operands that have been found to suit the short way.
-struct PlainOperands {
-  PyArrayObject* first = nullptr;
-  PerOperand<detail::HostRun> runs;
+  bool add_input(PyObject* input) {
+    if (!is_python_number(input)) return add_array(input, 0);
+    const std::optional<Scalar> number = read_number(input);
+    if (number) call_.add_scalar(numbers_.emplace_back(*number));
+    return number.has_value();
+  }
+  bool add_output(PyObject* output) { return add_array(output, NPY_ARRAY_WRITEABLE); }
+  detail::Dims shape() const { return first_ == nullptr ? detail::Dims() : shape_of(first_); }
 
-  /// Its dtype, or nothing if it does not suit.
-  std::optional<DType> add(PyObject* operand, int more_flags) {
-    if (!PyArray_CheckExact(operand)) return std::nullopt;
+ private:
+  bool add_array(PyObject* operand, int more_flags) {
+    if (!PyArray_CheckExact(operand)) return false;
     PyArrayObject* array = as_ndarray(operand);
-    if (!PyArray_CHKFLAGS(array, NPY_ARRAY_CARRAY_RO | more_flags) || PyArray_ISBYTESWAPPED(array))
-      return std::nullopt;
-    if (first == nullptr) {
-      first = array;
-    } else if (!std::ranges::equal(shape_of(array), shape_of(first))) {
-      return std::nullopt;
-    }
-    append(array);
-    return find_dtype(PyArray_DESCR(array));
+    if (first_ == nullptr) first_ = array;
+    const std::optional<DType> dtype = find_dtype(PyArray_DESCR(array));
+    if (!dtype || !PyArray_CHKFLAGS(array, NPY_ARRAY_CARRAY_RO | more_flags) ||
+        PyArray_ISBYTESWAPPED(array) || (array != first_ && !std::ranges::equal(shape_of(array), shape())))
+      return false;
+    call_.add_array(PyArray_BYTES(array), *dtype);
+    return true;
   }
 
-  void append(PyArrayObject* array) {
-    runs.push_back({PyArray_BYTES(array), detail::element_count(shape_of(array)) * PyArray_ITEMSIZE(array)});
-  }
-  std::span<const detail::HostRun> span() const { return {runs.data(), runs.size()}; }
+  detail::DirectCall& call_;
+  PyArrayObject* first_ = nullptr;
+  detail::PerOperand<Scalar> numbers_;
 };
+
+nb::object pack(detail::PerOperand<nb::object>& results) {
+  return results.size() == 1 ? std::move(results[0]) : nb::object(tuple_of(results));
+}
+
+/// Numbers alone give scalars, with no array in between.
+nb::object run_for_scalars(detail::DirectCall& call, const LoopTypes& loop) {
+  struct alignas(16) Element {
+    char bytes[16];
+  };
+  std::array<Element, UFKIT_MAX_OPERANDS> elements;
+  for (std::size_t i = 0; i < loop.outputs.size(); ++i) call.add_array(elements[i].bytes, loop.outputs[i]);
+  if (!call.run()) return {};
+  detail::PerOperand<nb::object> results;
+  for (std::size_t i = 0; i < loop.outputs.size(); ++i)
+    results.push_back(numpy_scalar(loop.outputs[i], elements[i].bytes));
+  return pack(results);
+}
 
 }  // namespace
 
 nb::object try_plain_call(const CoreUfunc& ufunc, const Arguments& arguments) {
-  const std::size_t nin = ufunc.entry().spec().nin();
-  const std::size_t nout = ufunc.entry().spec().nout();
-  if (arguments.positional.size() < nin) return {};
-  std::span<PyObject* const> given = arguments.positional.subspan(nin);
+  const detail::UfuncSpec& spec = ufunc.entry().spec();
+  if (arguments.positional.size() < spec.nin() || spec.is_generalized()) return {};
+  std::span<PyObject* const> given = arguments.positional.subspan(spec.nin());
   if (!arguments.names.empty()) {
     if (!given.empty() || arguments.names.size() > 1 || text_of(arguments.names[0], "a keyword") != "out")
       return {};
     given = {arguments.values, 1};
   }
-  if (!given.empty() && given.size() != nout) return {};
+  if (!given.empty() && given.size() != spec.nout()) return {};
 
-  PlainOperands operands;
-  PerOperand<InputType> input_types;
-  for (PyObject* input : arguments.positional.first(nin)) {
-    const std::optional<DType> dtype = operands.add(input, 0);
-    if (!dtype) return {};
-    input_types.emplace_back(*dtype);
+  detail::DirectCall call(ufunc.entry());
+  PlainOperands operands(call);
+  for (PyObject* input : arguments.positional.first(spec.nin())) {
+    if (!operands.add_input(input)) return {};
   }
-  PerOperand<std::optional<DType>> output_types;
   for (PyObject* output : given) {
-    if (!output_types.emplace_back(operands.add(output, NPY_ARRAY_WRITEABLE))) return {};
+    if (!operands.add_output(output)) return {};
   }
-  const detail::Dims shape = shape_of(operands.first);
-  const std::int64_t count = detail::element_count(shape);
-  if (count == 0 || (!given.empty() && !detail::is_safe_to_write(operands.span(), nin))) return {};
+  const std::int64_t count = detail::element_count(operands.shape());
+  const LoopTypes* loop = call.prepare(count);
+  if (loop == nullptr) return {};
+  if (given.empty() && operands.shape().empty()) return run_for_scalars(call, *loop);
 
-  static const TypeSignature any_signature;
-  const auto loop = detail::find_direct_loop(ufunc.entry(), {{input_types.data(), input_types.size()},
-                                                             {output_types.data(), output_types.size()},
-                                                             std::nullopt,
-                                                             &any_signature,
-                                                             Casting::same_kind,
-                                                             DeviceKind::cpu});
-  if (!loop) return {};
-
-  PerOperand<nb::object> results;
-  for (std::size_t i = 0; i < nout; ++i) {
-    results.push_back(given.empty() ? new_ndarray(loop->types.outputs[i], shape) : nb::borrow(given[i]));
-    if (given.empty()) operands.append(as_ndarray(results[i]));
+  detail::PerOperand<nb::object> results;
+  for (std::size_t i = 0; i < spec.nout(); ++i) {
+    results.push_back(given.empty() ? new_ndarray(loop->outputs[i], operands.shape()) : nb::borrow(given[i]));
+    if (given.empty()) call.add_array(PyArray_BYTES(as_ndarray(results[i])), loop->outputs[i]);
   }
   Gil gil;
   if (count > worth_releasing_gil) gil.release();
-  detail::run_direct(*loop, operands.span(), count);
+  const bool has_run = call.run();
   gil.acquire();
-  if (given.empty() && shape.empty()) {
-    for (nb::object& result : results) result = checked(PyArray_Return(as_ndarray(result.release())));
-  }
-  return nout == 1 ? std::move(results[0]) : nb::object(tuple_of(results));
+  return has_run ? pack(results) : nb::object();
 }
 
 }  // namespace ufkit::python
