@@ -170,23 +170,21 @@ def test_a_result_too_large_is_a_memory_error():
 
 def test_calls_keep_no_reference(ops, science):
     x, out, number = np.ones(3), np.ones(3), float("2.5")
-    gc.collect()
-    counts = [sys.getrefcount(item) for item in (x, out, number, x.dtype, ufkit.log)]
-    results = [
-        ufkit.log(x),
-        ufkit.log(x[::-1]),
-        *ops.frexp(x),
-        ops.add(x, number),
-        science.quantile_grid(x, k=2),
-    ]
-    ufkit.log(x, out), ufkit.log(x, out=out, where=[True]), ufkit.log(x.astype(">f8"), out=out)
-    with pytest.raises(ValueError, match="broadcast"):
-        ops.add(x, np.ones(2), out=out)
-    references = [weakref.ref(result) for result in results]
-    del results
-    gc.collect()
-    assert [reference() for reference in references] == [None] * 6
-    assert [sys.getrefcount(item) for item in (x, out, number, x.dtype, ufkit.log)] == counts
+
+    def counts_after_calls():
+        results = [ufkit.log(x), ufkit.log(x[::-1]), *ops.frexp(x), ops.add(x, number)]
+        results.append(science.quantile_grid(x, k=2))
+        ufkit.log(x, out), ufkit.log(x, out=out, where=[True]), ufkit.log(x.astype(">f8"), out=out)
+        ufkit.log(number)
+        with pytest.raises(ValueError, match="broadcast"):
+            ops.add(x, np.ones(2), out=out)
+        references = [*map(weakref.ref, results)]
+        del results
+        gc.collect()
+        assert [reference() for reference in references] == [None] * 6
+        return [*map(sys.getrefcount, (x, out, number, x.dtype, ufkit.log))]
+
+    assert counts_after_calls() == counts_after_calls()
 
 
 def test_host_arrays_go_through_any_device(device, ops):

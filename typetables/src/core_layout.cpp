@@ -23,15 +23,21 @@ namespace {
 
 class Matcher {
  public:
-  Matcher(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options)
-      : ufunc_(ufunc), signature_(ufunc.signature), options_(options), given_(given), dims_(signature_.dims.size()) {
+  Matcher(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options,
+          CoreLayout& layout)
+      : ufunc_(ufunc),
+        signature_(ufunc.signature),
+        options_(options),
+        given_(given),
+        dims_(signature_.dims.size()),
+        layout_(layout) {
     for (std::size_t dim = 0; dim < dims_.size(); ++dim) {
       if (signature_.dims[dim].fixed_size != 0) dims_[dim].size = signature_.dims[dim].fixed_size;
     }
     layout_.operands.resize(given_.size());
   }
 
-  CoreLayout match(const ParamValues& params) {
+  void match(const ParamValues& params) {
     check_keywords();
     for_each_given(&Matcher::drop_optional_dims);
     for_each_given(&Matcher::take_sizes);
@@ -39,7 +45,6 @@ class Matcher {
     take_size_keywords();
     compute_sizes(params);
     for (std::size_t operand = ufunc_.nin(); operand < given_.size(); ++operand) shape_output(operand);
-    return std::move(layout_);
   }
 
  private:
@@ -235,7 +240,6 @@ class Matcher {
     }
     if (ufunc_.scratch) layout_.scratch_count = evaluate("scratch", ufunc_.scratch->count, values);
     values.resize(dims_.size());
-    
   }
 
   std::int64_t evaluate(std::string_view what, const SizeExpression& expression,
@@ -281,7 +285,7 @@ class Matcher {
   /// Null for an output to be allocated.
   const Few<const Shape*>& given_;
   Few<Dim> dims_;
-  CoreLayout layout_;
+  CoreLayout& layout_;
 };
 
 }  // namespace
@@ -295,9 +299,11 @@ CoreLayout match_cores(const UfuncSpec& ufunc, const std::vector<Shape>& inputs,
   return match_given_cores(ufunc, given, options, params);
 }
 
-CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options,
-                             const ParamValues& params) {
-  return Matcher(ufunc, given, options).match(params);
+CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given,
+                             const ShapeOptions& options, const ParamValues& params) {
+  CoreLayout layout;
+  Matcher(ufunc, given, options, layout).match(params);
+  return layout;
 }
 
 }  // namespace detail

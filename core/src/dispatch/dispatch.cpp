@@ -154,26 +154,26 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
   check_outputs_and_mask(ufunc.name, arrays);
   const Resolution& resolution = resolve_call(entry, inputs, options, device);
 
-  std::optional<CoreLayout> layout;
+  const bool has_cores = ufunc.is_generalized() || has_core_keywords(options);
+  std::optional<ParamValues> values;
   std::array<ufkit_param, UFKIT_MAX_PARAMS> params;
-  if (ufunc.is_generalized() || has_core_keywords(options) || !ufunc.params.empty() ||
-      !options.params.empty()) {
-    const ParamValues values = bind_params(ufunc, options.params);
-    std::ranges::transform(values, params.begin(), to_abi);
-    if (ufunc.is_generalized() || has_core_keywords(options))
-      layout = lay_out_cores(ufunc, resolution.index, inputs, options, values);
+  if (has_cores || !ufunc.params.empty() || !options.params.empty()) {
+    values = bind_params(ufunc, options.params);
+    std::transform(values->begin(), values->begin() + std::ssize(ufunc.params), params.begin(), to_abi);
   }
-  const Sizes shape = layout ? Sizes() : broadcast(ufunc.name, arrays);
 
-  BoundLoop loop = bind(entry, resolution, device);
-  loop.params = params.data();
-  const auto scalars = convert_scalars(loop, inputs);
-
-  const Call call{ufunc, resolution.index, arrays, options, placement.queue};
-  Staging staging(placement, options);
-  staging.add_inputs(inputs, scalars);
-  layout ? run_generalized(call, *layout, loop, staging) : run_elementwise(call, shape, loop, staging);
-  return staging.deliver();
+  const auto stage_and = [&](auto run, const auto& geometry) {
+    BoundLoop loop = bind(entry, resolution, device);
+    loop.params = params.data();
+    const auto scalars = convert_scalars(loop, inputs);
+    Staging staging(placement, options);
+    staging.add_inputs(inputs, scalars);
+    run({ufunc, resolution.index, arrays, options, placement.queue}, geometry, loop, staging);
+    return staging.deliver();
+  };
+  return has_cores
+             ? stage_and(run_generalized, lay_out_cores(ufunc, resolution.index, inputs, options, *values))
+             : stage_and(run_elementwise, broadcast(ufunc.name, arrays));
 }
 
 }  // namespace ufkit::detail
