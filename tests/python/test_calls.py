@@ -177,7 +177,7 @@ def test_calls_keep_no_reference(ops, science):
         ufkit.log(x, out), ufkit.log(x, out=out, where=[True]), ufkit.log(x.astype(">f8"), out=out)
         ufkit.log(number)
         with pytest.raises(ValueError, match="broadcast"):
-            ops.add(x, np.ones(2), out=out)
+            ops.add(x, x[:2], out=out)
         references = [*map(weakref.ref, results)]
         del results
         gc.collect()
