@@ -176,7 +176,7 @@ std::string cause(const Diagnostic& diagnostic, const Culprit& culprit, const Wo
 }
 
 std::string describe(const Culprit& culprit) {
-  const std::string ufunc = "ufunc " + culprit.ufunc->name;
+  std::string ufunc = "ufunc " + culprit.ufunc->name;
   if (!culprit.loop) return ufunc;
   return concat(ufunc, culprit.is_reference ? ", reference for loop " : ", loop ",
                 to_string(culprit.ufunc->loops[*culprit.loop]));
