@@ -1,1 +1,8 @@
-target_sources(ufkit_commands PRIVATE commands.cpp)
+target_sources(ufkit_commands PRIVATE
+  bench.cpp check.cpp check_loop.cpp commands.cpp supervisor.cpp
+  inputs/batch.cpp inputs/format.cpp inputs/geometry.cpp inputs/value_source.cpp
+  judging/examination.cpp judging/findings.cpp judging/plot.cpp judging/yardstick.cpp
+  report/charts.cpp report/page.cpp report/record.cpp report/text.cpp
+  running/calls.cpp running/guarded_call.cpp running/layouts.cpp running/reference.cpp
+  subjects/selection.cpp subjects/targets.cpp)
+target_link_libraries(ufkit_commands PRIVATE ${CMAKE_DL_LIBS})

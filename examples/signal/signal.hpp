@@ -1,3 +1,5 @@
+#pragma once
+
 #include <ufkit/sdk.hpp>
 
 using ufkit::In;

@@ -1,4 +1,5 @@
-// Errors against multiprecision arithmetic stay within the bounds that the table declares.
+// Errors against multiprecision arithmetic stay within the bounds that the table declares. This is
+// independent of the C library, on which the references for `ufkit check` rest.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -81,8 +82,6 @@ void expect_within_bounds(const Queue& queue) {
 
 UFKIT_SUITE_ON_TARGETS(LogAccuracy);
 
-TEST_P(LogAccuracy, EveryFloat16) { expect_within_bounds<half>(queue()); }
-TEST_P(LogAccuracy, EveryBfloat16) { expect_within_bounds<bfloat16>(queue()); }
 TEST_P(LogAccuracy, Float32) { expect_within_bounds<float>(queue()); }
 TEST_P(LogAccuracy, Float64) { expect_within_bounds<double>(queue()); }
 TEST_P(LogAccuracy, Complex64) { expect_within_bounds<complex<float>>(queue()); }

@@ -1,4 +1,5 @@
 // Every target gives the bits of the plugin's source called on one value at a time, NaN payloads aside.
+// These inputs are the hard regions; `ufkit check` covers the 16-bit types, tails and layouts.
 #include <gtest/gtest.h>
 
 #include <string>
@@ -31,11 +32,6 @@ constexpr int pattern_count = 20000;
 
 UFKIT_SUITE_ON_TARGETS(LogSameBits);
 
-TEST_P(LogSameBits, EveryValueOf16Bits) {
-  expect_scalar_bits(queue(), every_value<half>());
-  expect_scalar_bits(queue(), every_value<bfloat16>());
-}
-
 TEST_P(LogSameBits, RealSamples) {
   for_part_types([&]<class T>(T) {
     std::vector<T> inputs = real_samples<T>();
@@ -52,14 +48,6 @@ TEST_P(LogSameBits, ComplexSamples) {
     for (int i = 0; i < pattern_count; ++i) inputs.push_back({random.pattern(), random.pattern()});
     expect_scalar_bits(queue(), inputs);
   });
-}
-
-TEST_P(LogSameBits, VectorBodyAndTailAgree) {
-  for (const int count : {1, 7, 8, 9, 33, 63, 64, 65}) {
-    SCOPED_TRACE(count);
-    for_real_types([&]<class T>(T) { expect_scalar_bits(queue(), std::vector(count, convert<T>(3))); });
-    for_part_types([&]<class T>(T) { expect_scalar_bits(queue(), std::vector(count, complex<T>{3, 4})); });
-  }
 }
 
 TEST(LogTable, PromisesTheSameBitsForEveryTestedLoop) {

@@ -57,32 +57,26 @@ std::vector<Half> every_value() {
   return values;
 }
 
-/// Positive and finite. For the 16-bit types, every such value.
+/// Positive and finite.
 template <class T>
 std::vector<T> real_samples() {
-  if constexpr (is_half<T>) {
-    std::vector<T> values = every_value<T>();
-    std::erase_if(values, [](T x) { return !std::isfinite(convert<float>(x)) || convert<float>(x) <= 0; });
-    return values;
-  } else {
-    using Limits = std::numeric_limits<T>;
-    constexpr Precision precision = precision_of<T>;
-    Sampler<T> random;
-    std::vector<T> values{Limits::denorm_min(), std::nextafter(Limits::min(), T{0}), Limits::min(),
-                          Limits::max()};
-    for (int round = 0; round < 6000; ++round) {
-      values.push_back(random.positive_pattern());
-      values.push_back(random.in_binades(precision.min_subnormal_exponent(), precision.min_exponent));
-      values.push_back(random.in_binades(-2, 1));
-      // Near 1 the result is tiny.
-      const T offset = random.in_binades(-precision.digits, -2);
-      values.push_back(random.coin() ? 1 + offset : 1 - offset);
-      // Near sqrt(2) the series is at the end of its range, and the exponent steps.
-      const T near_root_two = random.coin() ? random.uniform(1.38, 1.45) : random.beside(std::sqrt(T{2}));
-      values.push_back(std::ldexp(near_root_two, random.integer(-2, 1)));
-    }
-    return values;
+  using Limits = std::numeric_limits<T>;
+  constexpr Precision precision = precision_of<T>;
+  Sampler<T> random;
+  std::vector<T> values{Limits::denorm_min(), std::nextafter(Limits::min(), T{0}), Limits::min(),
+                        Limits::max()};
+  for (int round = 0; round < 6000; ++round) {
+    values.push_back(random.positive_pattern());
+    values.push_back(random.in_binades(precision.min_subnormal_exponent(), precision.min_exponent));
+    values.push_back(random.in_binades(-2, 1));
+    // Near 1 the result is tiny.
+    const T offset = random.in_binades(-precision.digits, -2);
+    values.push_back(random.coin() ? 1 + offset : 1 - offset);
+    // Near sqrt(2) the series is at the end of its range, and the exponent steps.
+    const T near_root_two = random.coin() ? random.uniform(1.38, 1.45) : random.beside(std::sqrt(T{2}));
+    values.push_back(std::ldexp(near_root_two, random.integer(-2, 1)));
   }
+  return values;
 }
 
 /// One magnitude pair from each hard region.

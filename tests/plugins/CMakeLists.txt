@@ -23,7 +23,7 @@ if(UFKIT_CUDA)
 endif()
 
 foreach(name IN LISTS UFKIT_EXAMPLE_NAMES)
-  add_dependencies(ufkit_test_plugins ${name}_plugin)
+  add_dependencies(ufkit_test_plugins ${name}_plugin ${name}_check)
   if(UFKIT_TEST_EMULATOR)
     ufkit_emulate_plugin(${name} "${UFKIT_EMULATED_DIR}/test-plugins")
   endif()
@@ -44,3 +44,19 @@ endfunction()
 add_bad_library(newer_abi PLAIN_ABI_VERSION=2)
 add_bad_library(no_entry ufkit_plugin_entry=some_other_name)
 add_bad_library(missing_symbol PLAIN_MISSING_SYMBOL=nowhere_defined)
+
+# Wrong on purpose, for `ufkit check` to find. They stay off the other tests' search path.
+set(wrong_plugins "${PROJECT_BINARY_DIR}/wrong-plugins")
+ufkit_add_plugin(unsafe TABLE unsafe/unsafe.json OUTPUT_DIRECTORY "${wrong_plugins}" SOURCES unsafe/unsafe.c)
+ufkit_add_plugin(inexact TABLE inexact/inexact.json OUTPUT_DIRECTORY "${wrong_plugins}" CPU_ONLY)
+target_link_libraries(unsafe_plugin PRIVATE ufkit_warnings)
+target_link_libraries(inexact_plugin PRIVATE ufkit_warnings)
+target_link_libraries(inexact_check PRIVATE ufkit_warnings)
+add_dependencies(ufkit_test_plugins unsafe_plugin inexact_plugin inexact_check)
+
+# The command on emulated CUDA, which runs the emulated twins of the plugins.
+if(UFKIT_TEST_EMULATOR)
+  add_executable(ufkit_emulated_cli "${PROJECT_SOURCE_DIR}/cli/main.cpp")
+  target_link_libraries(ufkit_emulated_cli PRIVATE ufkit_commands ufkit_emulated ufkit_warnings)
+  set_target_properties(ufkit_emulated_cli PROPERTIES OUTPUT_NAME ufkit RUNTIME_OUTPUT_DIRECTORY "${UFKIT_EMULATED_DIR}/bin")
+endif()

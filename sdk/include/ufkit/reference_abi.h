@@ -20,7 +20,7 @@ extern "C" {
 typedef struct ufkit_reference_call {
   uint32_t struct_size;
   int64_t count;
-  char* const* data;          /* [operand], inputs first: C-contiguous, in the reference's types */
+  char* const* data; /* [operand], inputs first: C-contiguous, in the reference's types; outputs are zeroed */
   const int64_t* core_shapes; /* the operands' core sizes, end to end */
   const ufkit_param* params;  /* in the table's order */
   uint8_t* failures;          /* [count], zeroed: for the code of each error that the loop should signal */

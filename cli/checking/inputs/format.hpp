@@ -1,0 +1,46 @@
+// A dtype's numbers as bit patterns. A complex number is two parts of a real format.
+#pragma once
+
+#include <cstdint>
+
+#include "ufkit/dtype.hpp"
+
+namespace ufkit::cli::checking {
+
+using Bits = std::uint64_t;
+
+struct Format {
+  explicit Format(DType dtype);
+
+  /// Of one part.
+  DType part;
+  int parts;
+  int bytes;
+  /// The bits that vary: 1 for bool.
+  int width;
+  bool is_real;
+  bool is_signed;
+  /// The significand's bits, and the exponents of the least and greatest normal binades. An integer has its
+  /// width as `digits`.
+  int digits;
+  int min_exponent = 0;
+  int max_exponent;
+
+  Bits mask() const { return ~Bits{0} >> (64 - width); }
+  Bits sign_bit() const { return is_signed ? Bits{1} << (width - 1) : 0; }
+
+  /// As `astype` converts.
+  Bits encode(double value) const;
+  double decode(Bits bits) const;
+  bool is_nan(Bits bits) const;
+
+  /// A count that rises with the value. NaNs lie beyond the infinities.
+  Bits rank_of(Bits bits) const;
+  Bits at_rank(Bits rank) const;
+
+  /// `index` counts parts.
+  Bits load(const void* data, std::int64_t index) const;
+  void store(void* data, std::int64_t index, Bits bits) const;
+};
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,48 @@
+// The keywords of a call and the shapes of its cores. An elementwise ufunc's cores are single elements.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checking/inputs/random.hpp"
+#include "typetables/src/params.hpp"
+
+namespace ufkit::cli::checking {
+
+/// Parameters and the sizes of core dimensions, as in the table's `check_with`.
+using Settings = std::vector<Keyword>;
+
+struct Geometry {
+  /// For the call.
+  std::vector<Keyword> keywords;
+  detail::ParamValues params;
+  /// The parameters that are not defaults, and the sizes of the dimensions that inputs or keywords decide.
+  Settings settings;
+  /// For each operand, with 1 for an optional dimension that is left out.
+  std::vector<Shape> cores;
+  /// The same, without those.
+  std::vector<Shape> passed_cores;
+  /// False if a dimension is left out, which a call can say only by having too few axes for a batch.
+  bool has_batch = true;
+  std::int64_t scratch_count = 0;
+
+  std::int64_t core_size(std::size_t operand) const;
+  std::int64_t largest_core() const;
+  /// The operand's shape in a call with that batch.
+  Shape shape_of(std::size_t operand, Shape batch) const;
+  /// "n=3, step=2".
+  std::string text() const;
+};
+
+/// The table's `check_with`, or else the defaults.
+std::vector<Settings> settings_to_check(const detail::UfuncSpec& ufunc);
+
+/// Empty, small, awkward and large cores, in the dimensions that the settings leave free. Shapes that the
+/// ufunc refuses are left out; if it refuses all, this throws its reason.
+std::vector<Geometry> geometries_to_check(const detail::UfuncSpec& ufunc, const Settings& settings,
+                                          Random random);
+
+/// With the free dimensions equal, and an input's core of at most 256 elements.
+Geometry typical_geometry(const detail::UfuncSpec& ufunc, const Settings& settings);
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,261 @@
+#include "checking/judging/examination.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "text/number_text.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::cli::checking {
+namespace {
+
+using detail::concat;
+
+/// Large in every type, so that a loop which adds to its output disagrees with itself.
+constexpr std::array<std::uint8_t, 2> fillers{0x5a, 0xdb};
+
+const char* address_of(const Array& column, std::int64_t element) {
+  return static_cast<const char*>(column.data()) + element * item_size(column.dtype());
+}
+
+bool is_filled(const char* element, std::int64_t size, std::uint8_t filler) {
+  return std::all_of(element, element + size,
+                     [&](char byte) { return static_cast<std::uint8_t>(byte) == filler; });
+}
+
+/// A reference's value is shown as a double at most.
+std::string element_text(const Array& column, std::int64_t element) {
+  const Scalar value = column.at({element});
+  if (value.dtype() == DType::bool_ && static_cast<std::uint8_t>(*address_of(column, element)) > 1)
+    return concat("the byte ", int{static_cast<std::uint8_t>(*address_of(column, element))});
+  return number_text(value.dtype() == DType::longdouble    ? value.astype(DType::float64)
+                     : value.dtype() == DType::clongdouble ? value.astype(DType::complex128)
+                                                           : value);
+}
+
+}  // namespace
+
+std::string describe(const Target& target, const Layout& layout) {
+  return concat("on ", target.name, ", ", layout.name, ", shape ", to_string(layout.batch));
+}
+
+Examination::Examination(const Subject& subject, Batch batch, const Reference* reference,
+                         std::vector<Plot> plots)
+    : subject_(subject), batch_(std::move(batch)), has_reference_(reference != nullptr) {
+  findings_.cases = batch_.count;
+  if (!has_reference_) return;
+  yardstick_.emplace(subject_, batch_, reference->evaluate(batch_));
+  findings_.worst.resize(subject.nout());
+  findings_.plots = std::move(plots);
+}
+
+void Examination::try_plainly(const Target& target) {
+  judge({target,
+         {.name = "contiguous", .batch = {batch_.count}},
+         call_plainly(subject_, batch_, target, 0, batch_.count)});
+}
+
+void Examination::try_layout(const Target& target, const Layout& layout) {
+  uses_first_filler_ = !uses_first_filler_;
+  const std::uint8_t filler = fillers[uses_first_filler_ ? 0 : 1];
+  const Columns outputs = call_guarded(subject_, batch_, layout, target, filler);
+  if (!layout.in_place) find_unwritten({target, layout, outputs}, filler);
+  if (findings_.has("unwritten")) return;
+  judge({target, layout, outputs});
+  if (!subject_.failures().empty()) compare_signals(target, layout);
+}
+
+void Examination::judge(const Attempt& attempt) {
+  const bool is_first = first_outputs_.empty();
+  if (is_first) {
+    first_outputs_ = attempt.outputs;
+    first_target_ = attempt.target.name;
+    if (!has_reference_) return;
+  }
+  std::vector<double> case_errors;
+  for (std::size_t output = 0; output < subject_.nout(); ++output) {
+    const Array& results = attempt.outputs[output];
+    const char* earlier = address_of(first_outputs_[output], attempt.layout.first * core_size(output));
+    if (results.size() == 0 || (!is_first && std::memcmp(results.data(), earlier, results.nbytes()) == 0))
+      continue;
+    if (!is_first && subject_.reproducible()) compare_bits(attempt, output);
+    if (!yardstick_ && !subject_.reproducible()) yardstick_.emplace(subject_, batch_, Truth{first_outputs_});
+    if (yardstick_) measure(attempt, output, case_errors);
+  }
+  if (is_first) findings_.unjudged_cases = std::ranges::count(case_errors, unjudged);
+  if (std::ssize(case_errors) != batch_.count) return;
+  for (Plot& plot : findings_.plots) plot.add(batch_, case_errors);
+}
+
+void Examination::compare_bits(const Attempt& attempt, std::size_t output) {
+  if (findings_.has("agreement")) return;
+  const Format format(attempt.outputs[output].dtype());
+  const std::int64_t parts_in_case = core_size(output) * format.parts;
+  const void* results = attempt.outputs[output].data();
+  const void* earlier = address_of(first_outputs_[output], attempt.layout.first * core_size(output));
+  for (std::int64_t part = 0, end = attempt.layout.count() * parts_in_case; part < end; ++part) {
+    const Bits now = format.load(results, part);
+    const Bits then = format.load(earlier, part);
+    if (now == then || (format.is_nan(now) && format.is_nan(then))) continue;
+    const std::int64_t position = part / parts_in_case;
+    if (!attempt.layout.selects(position) ||
+        code_of_case(attempt.target, attempt.layout.first + position) != 0)
+      continue;
+    report_disagreement(attempt, output, part / format.parts, "the table says \"reproducible\"");
+    return;
+  }
+}
+
+void Examination::measure(const Attempt& attempt, std::size_t output, std::vector<double>& case_errors) {
+  const Layout& layout = attempt.layout;
+  const std::vector<double> errors = yardstick_->errors(output, attempt.outputs[output], layout.first);
+  const std::vector<std::uint8_t>& codes = yardstick_->truth().codes;
+  // Two results within the bound are at most twice that apart.
+  const double allowed = 2 * bound_of(subject_, output);
+  double most = has_reference_ ? findings_.worst[output].ulp : allowed;
+  std::optional<std::int64_t> worst;
+  const std::int64_t size = core_size(output);
+  const std::int64_t count = layout.count();
+  case_errors.resize(count, unjudged);
+  for (std::int64_t position = 0; position < count; ++position) {
+    if (layout.mask != Layout::Mask::none && !layout.selects(position)) continue;
+    if (has_reference_ && codes[layout.first + position] != 0) continue;
+    const auto largest =
+        std::max_element(errors.begin() + position * size, errors.begin() + (position + 1) * size);
+    case_errors[position] = std::max(case_errors[position], *largest);
+    if (*largest > most && (has_reference_ || code_of_case(attempt.target, layout.first + position) == 0)) {
+      most = *largest;
+      worst = largest - errors.begin();
+    }
+  }
+  if (!worst) return;
+  if (has_reference_) {
+    findings_.worst[output] = record(attempt, output, *worst, most, yardstick_->truth().values[output]);
+  } else if (std::isinf(most)) {
+    report_disagreement(attempt, output, *worst, "no rounding explains that");
+  } else {
+    const bool has_bound = subject_.max_ulp(subject_.loop().outputs[output]).has_value();
+    report_disagreement(
+        attempt, output, *worst,
+        concat("they are ", ulp_text(most), " ulp apart, and ",
+               has_bound ? "max_ulp allows " + ulp_text(allowed) : "the table states no max_ulp"));
+  }
+}
+
+void Examination::find_unwritten(const Attempt& attempt, std::uint8_t filler) {
+  const std::uint8_t other_filler = fillers[filler == fillers[0] ? 1 : 0];
+  Columns again;
+  for (std::size_t output = 0; output < subject_.nout(); ++output) {
+    const std::int64_t size = item_size(attempt.outputs[output].dtype());
+    const char* results = address_of(attempt.outputs[output], 0);
+    for (std::int64_t element = 0, end = attempt.outputs[output].size(); element < end; ++element) {
+      if (!is_filled(results + element * size, size, filler)) continue;
+      const std::int64_t position = element / core_size(output);
+      if (!attempt.layout.selects(position)) continue;
+      // The filler may be the right answer, but not both fillers.
+      if (again.empty()) again = call_guarded(subject_, batch_, attempt.layout, attempt.target, other_filler);
+      const std::int64_t index = attempt.layout.first + position;
+      if (!is_filled(address_of(again[output], element), size, other_filler) ||
+          code_of_case(attempt.target, index) != 0)
+        continue;
+      findings_.fail("unwritten",
+                     concat("it left element ", element, " of output ", output, " as it was, ",
+                            describe(attempt.target, attempt.layout), ", for ", call_text(index)));
+      return;
+    }
+  }
+}
+
+int Examination::code_of_case(const Target& target, std::int64_t index) {
+  if (subject_.failures().empty()) return 0;
+  codes_.resize(batch_.count);
+  if (!codes_[index]) {
+    try {
+      call_plainly(subject_, batch_, target, index, 1, Errors::raise);
+      codes_[index] = 0;
+    } catch (const SignalledError& error) {
+      codes_[index] = code_of(subject_, error);
+    }
+  }
+  return *codes_[index];
+}
+
+void Examination::compare_signals(const Target& target, const Layout& layout) {
+  std::optional<Signal> expected;
+  for (std::int64_t position = 0; position < layout.count() && !expected; ++position) {
+    const int code = layout.selects(position) ? code_of_case(target, layout.first + position) : 0;
+    if (code != 0) expected = {position, code};
+  }
+  const std::optional<Signal> raised = first_signal(subject_, batch_, layout, target);
+  if (raised == expected) return;
+  const auto text = [&](const std::optional<Signal>& signal) {
+    if (!signal) return error_name(0);
+    return concat(error_name(signal->code), " at index ", signal->position, ", for ",
+                  call_text(layout.first + signal->position));
+  };
+  findings_.fail("signal", concat(describe(target, layout), ", it signals ", text(raised),
+                                  "; but called one case at a time, it first signals ", text(expected)));
+}
+
+void Examination::try_signals(const Target& target) {
+  for (std::int64_t index = 0; has_reference_ && !subject_.failures().empty() && index < batch_.count;
+       ++index) {
+    const int signalled = code_of_case(target, index);
+    const int expected = yardstick_->truth().codes[index];
+    if (signalled == expected) continue;
+    findings_.fail("signal", concat(call_text(index), " signals ", error_name(signalled), " on ", target.name,
+                                    ", but the reference signals ", error_name(expected)));
+    return;
+  }
+}
+
+std::string Examination::error_name(int code) const {
+  return code == 0 ? "nothing" : subject_.failures()[code - 1].name;
+}
+
+std::vector<std::string> Examination::inputs_text(std::int64_t index) const {
+  constexpr std::int64_t most_shown = 4;
+  std::vector<std::string> inputs;
+  for (std::size_t i = 0; i < subject_.nin(); ++i) {
+    const std::int64_t size = batch_.geometry.core_size(i);
+    std::vector<std::string> shown;
+    for (std::int64_t j = 0; j < std::min(size, most_shown); ++j)
+      shown.push_back(element_text(batch_.inputs[i], index * size + j));
+    if (size > most_shown) shown.emplace_back("...");
+    inputs.push_back(batch_.geometry.cores[i].empty() ? shown[0] : '[' + detail::join(shown) + ']');
+  }
+  return inputs;
+}
+
+std::string Examination::call_text(std::int64_t index) const {
+  const std::string keywords = batch_.geometry.text();
+  return concat(subject_.name(), '(', detail::join(inputs_text(index)), keywords.empty() ? "" : "; ",
+                keywords, ')');
+}
+
+Worst Examination::record(const Attempt& attempt, std::size_t output, std::int64_t element, double ulp,
+                          const Array& expected) const {
+  const std::int64_t size = core_size(output);
+  const bool is_plain = attempt.layout.name == "contiguous" && attempt.layout.count() == batch_.count;
+  return {.ulp = ulp,
+          .target = attempt.target.name,
+          .layout = is_plain ? "" : concat(attempt.layout.name, ", shape ", to_string(attempt.layout.batch)),
+          .inputs = inputs_text(attempt.layout.first + element / size),
+          .keywords = batch_.geometry.text(),
+          .element = element % size,
+          .result = element_text(attempt.outputs[output], element),
+          .expected = element_text(expected, attempt.layout.first * size + element)};
+}
+
+void Examination::report_disagreement(const Attempt& attempt, std::size_t output, std::int64_t element,
+                                      const std::string& why) {
+  const Worst found = record(attempt, output, element, 0, first_outputs_[output]);
+  findings_.fail(
+      "agreement",
+      concat(describe(subject_, output, found), ' ', describe(attempt.target, attempt.layout), ", but ",
+             found.expected, " on ", first_target_, ", contiguous, shape (", batch_.count, ",); ", why));
+}
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,76 @@
+// Judging every result that a batch gives, whatever the target and the layout.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checking/judging/findings.hpp"
+#include "checking/judging/yardstick.hpp"
+#include "checking/running/guarded_call.hpp"
+
+namespace ufkit::cli::checking {
+
+/// The first results must be of the whole batch. Later ones that have the same bits need no more thought.
+/// Others fail a reproducible loop, and are otherwise measured: against the reference, or without one against
+/// the first.
+class Examination {
+ public:
+  /// Runs the reference, if there is one. The plots are empty ones to fill.
+  Examination(const Subject& subject, Batch batch, const Reference* reference, std::vector<Plot> plots);
+  Examination(const Examination&) = delete;
+  Examination& operator=(const Examination&) = delete;
+
+  const Batch& batch() const { return batch_; }
+  const Findings& findings() const { return findings_; }
+
+  /// The whole batch, in one unguarded call. The target must have been selected.
+  void try_plainly(const Target& target);
+  /// Also checks what the call writes and what it signals. Throws StrayWrite.
+  void try_layout(const Target& target, const Layout& layout);
+  /// Compares each case's signal with the reference's.
+  void try_signals(const Target& target);
+
+ private:
+  /// One call's results.
+  struct Attempt {
+    const Target& target;
+    const Layout& layout;
+    const Columns& outputs;
+  };
+
+  void judge(const Attempt& attempt);
+  void compare_bits(const Attempt& attempt, std::size_t output);
+  /// Raises each case's error to that of this output.
+  void measure(const Attempt& attempt, std::size_t output, std::vector<double>& case_errors);
+  void find_unwritten(const Attempt& attempt, std::uint8_t filler);
+  void compare_signals(const Target& target, const Layout& layout);
+
+  /// What a case signals when it is called alone; its outputs are then unspecified.
+  int code_of_case(const Target& target, std::int64_t index);
+  std::string error_name(int code) const;
+  std::int64_t core_size(std::size_t output) const {
+    return batch_.geometry.core_size(subject_.nin() + output);
+  }
+  std::vector<std::string> inputs_text(std::int64_t index) const;
+  Worst record(const Attempt& attempt, std::size_t output, std::int64_t element, double ulp,
+               const Array& expected) const;
+  std::string call_text(std::int64_t index) const;
+  void report_disagreement(const Attempt& attempt, std::size_t output, std::int64_t element,
+                           const std::string& why);
+
+  const Subject& subject_;
+  Batch batch_;
+  bool has_reference_;
+  std::optional<Yardstick> yardstick_;
+  Columns first_outputs_;
+  std::string first_target_;
+  std::vector<std::optional<int>> codes_;
+  bool uses_first_filler_ = false;
+  Findings findings_;
+};
+
+/// "on avx2, with a mask, shape (7,)".
+std::string describe(const Target& target, const Layout& layout);
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,63 @@
+// Errors gathered by input, for the report's pictures.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checking/inputs/batch.hpp"
+
+namespace ufkit::cli::checking {
+
+/// Magnitudes on either side of zero. It is even in asinh(log2 |x|), so that all of a type's range fits and
+/// the binades near 1 still have room. An axis of sizes has one side, and is even in log2.
+class Axis {
+ public:
+  Axis(const Format& format, int bins);
+  static Axis of_sizes(int bins);
+
+  int bins() const { return bins_; }
+  bool has_negatives() const { return has_negatives_; }
+  bool has_fractions() const { return low_ < 0; }
+  /// From 0 to 1 within the axis, and outside that for a magnitude beyond it.
+  double position(double value) const;
+  /// Zero and infinity take the bins next to them.
+  int bin(double value) const;
+
+ private:
+  Axis(double low, double high, bool is_warped, bool has_negatives, int bins)
+      : low_(low), high_(high), is_warped_(is_warped), has_negatives_(has_negatives), bins_(bins) {}
+
+  double low_;
+  double high_;
+  bool is_warped_;
+  bool has_negatives_;
+  int bins_;
+};
+
+struct Plot {
+  struct Bin {
+    double worst = 0;
+    /// Of the finite errors.
+    double sum = 0;
+    std::int64_t count = 0;
+  };
+
+  std::string label;
+  /// Nothing if it is of the cores' size.
+  std::optional<std::size_t> input;
+  /// A map has the same axis both ways, and its bins go by imaginary part and then by real part.
+  Axis axis;
+  bool is_map = false;
+  std::vector<Bin> bins{};
+
+  /// With an error for each case of the batch.
+  void add(const Batch& batch, std::span<const double> errors);
+  void merge(const Plot& other);
+};
+
+/// Empty ones: for each of the first few inputs, or for the size of a gufunc's cores. None if all is exact.
+std::vector<Plot> plots_for(const Subject& subject);
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,35 @@
+// Errors in ulp: the spacing of an output's type at some magnitude, which stops shrinking among the
+// subnormals.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "checking/running/reference.hpp"
+
+namespace ufkit::cli::checking {
+
+/// The error where the bound makes no claim.
+inline constexpr double unjudged = -1;
+
+class Yardstick {
+ public:
+  Yardstick(const Subject& subject, const Batch& batch, Truth truth);
+
+  const Truth& truth() const { return truth_; }
+
+  /// For each element of an output's results, whose first case is that one of the batch. A wrong integer, NaN
+  /// or infinity is infinitely far off, and so is a wrong sign of zero where the measure is the element
+  /// itself.
+  std::vector<double> errors(std::size_t output, const Array& results, std::int64_t first_case) const;
+
+ private:
+  const Subject& subject_;
+  const Batch& batch_;
+  Truth truth_;
+  /// For each output and each of its elements, the least magnitude to take the ulp of. Empty if there is
+  /// none.
+  std::vector<std::vector<double>> floors_;
+};
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,111 @@
+#include "checking/report/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+
+#include "checking/judging/findings.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::cli::checking {
+namespace {
+
+using detail::concat;
+
+double ulp_of(const Json& accuracy) {
+  return accuracy["ulp"].is_null() ? std::numeric_limits<double>::infinity() : accuracy["ulp"].get<double>();
+}
+
+Row accuracy_cells(const Json& loop) {
+  const Json& outputs = loop["accuracy"];
+  if (outputs.empty()) return {loop["accuracy_skipped"].is_null() ? "" : "skipped", "", ""};
+  const auto share = [](const Json& output) {
+    return ulp_of(output) / std::max(output["max_ulp"].get<double>(), 1e-9);
+  };
+  const Json& worst = *std::max_element(outputs.begin(), outputs.end(),
+                                        [&](const Json& a, const Json& b) { return share(a) < share(b); });
+  // A core is too long for a table. Its sizes say most about it.
+  const std::string inputs = join(worst["inputs"].get<Row>(), ", ");
+  const std::string keywords = worst["keywords"];
+  const bool shows_inputs = keywords.empty() || inputs.find('[') == std::string::npos;
+  const std::string where = !shows_inputs ? keywords : keywords.empty() ? inputs : inputs + "; " + keywords;
+  const std::string measure = loop["ulp_of"] == "result" ? "" : " of " + loop["ulp_of"].get<std::string>();
+  const double bound = worst["max_ulp"];
+  return {ulp_text(ulp_of(worst)), concat(bound, bound == 0 ? "" : measure), ulp_of(worst) == 0 ? "" : where};
+}
+
+void add_once(std::vector<std::string>& list, const std::string& item) {
+  if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+/// A plugin's own messages must not steer the terminal.
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return text + '\n';
+}
+
+}  // namespace
+
+std::vector<Row> summary_rows(const Json& loops) {
+  std::vector<Row> rows{{"UFUNC", "LOOP", "RESULT", "INPUTS", "WORST ULP", "BOUND", "AT"}};
+  for (const Json& loop : loops) {
+    const std::string cases = loop["cases"] == 0            ? ""
+                              : loop["every_input"] == true ? "all"
+                                                            : loop["cases"].dump();
+    Row& row = rows.emplace_back(Row{loop["ufunc"], loop["loop"],
+                                     loop["status"] == "passed"   ? "ok"
+                                     : loop["status"] == "failed" ? "FAILED"
+                                                                  : "not run",
+                                     cases});
+    for (const std::string& cell : accuracy_cells(loop)) row.push_back(cell);
+  }
+  return rows;
+}
+
+std::vector<std::string> notes(const Json& loops) {
+  std::vector<std::string> targets;
+  // What was left undone, and why, for each loop.
+  using Omission = std::pair<std::string, std::string>;
+  std::vector<Omission> omissions;
+  for (const Json& loop : loops) {
+    for (const Json& target : loop["targets"]) add_once(targets, target);
+    for (const Json& absence : loop["not_run"])
+      omissions.emplace_back("Not run on " + absence["target"].get<std::string>(), absence["reason"]);
+    if (!loop["accuracy_skipped"].is_null())
+      omissions.emplace_back("Accuracy was skipped", loop["accuracy_skipped"]);
+  }
+  std::vector<std::string> notes;
+  if (!targets.empty()) notes.push_back("Run on " + join(targets, ", ") + '.');
+  for (const auto& [what, why] : omissions) {
+    const std::size_t count = std::ranges::count(omissions, Omission{what, why});
+    add_once(notes, concat(what, count == loops.size() ? "" : " for " + detail::count_of(count, "loop"), ": ",
+                           why, '.'));
+  }
+  return notes;
+}
+
+std::string tally(const Json& loops) {
+  const auto count = [&](const char* status) -> std::size_t {
+    return std::count_if(loops.begin(), loops.end(),
+                         [&](const Json& loop) { return loop["status"] == status; });
+  };
+  return concat(detail::count_of(count("passed"), "loop"), " passed",
+                count("failed") > 0 ? concat(", ", count("failed"), " failed") : "",
+                count("not_run") > 0 ? concat(", ", count("not_run"), " not run") : "");
+}
+
+std::string as_text(const Json& loops) {
+  std::string failures;
+  for (const Json& loop : loops) {
+    for (const Json& failure : loop["failures"]) {
+      failures +=
+          one_line(concat("FAILED ", loop["ufunc"].get<std::string>(), ' ', loop["loop"].get<std::string>(),
+                          ": ", failure["message"].get<std::string>()));
+    }
+  }
+  std::string text = align_columns(summary_rows(loops)) + '\n' + failures + (failures.empty() ? "" : "\n");
+  for (const std::string& note : notes(loops)) text += one_line(note);
+  return text + tally(loops) + ".\n";
+}
+
+}  // namespace ufkit::cli::checking

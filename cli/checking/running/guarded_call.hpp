@@ -1,0 +1,34 @@
+// A call whose operands lie among guard bytes.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+
+#include "checking/running/calls.hpp"
+#include "checking/running/layouts.hpp"
+
+namespace ufkit::cli::checking {
+
+/// The loop wrote where it must not. Nothing in the process can be trusted afterwards.
+struct StrayWrite : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Signal {
+  /// Counting from the layout's first case.
+  std::int64_t position;
+  int code;
+
+  bool operator==(const Signal&) const = default;
+};
+
+/// The outputs of the layout's cases. They start as `filler` in every byte, and those that the mask or the
+/// loop passed over stay so. Throws StrayWrite.
+Columns call_guarded(const Subject& subject, const Batch& batch, const Layout& layout, const Target& target,
+                     std::uint8_t filler);
+
+/// What the same call raises, if anything.
+std::optional<Signal> first_signal(const Subject& subject, const Batch& batch, const Layout& layout,
+                                   const Target& target);
+
+}  // namespace ufkit::cli::checking

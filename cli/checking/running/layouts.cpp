@@ -1,0 +1,149 @@
+#include "checking/running/layouts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <numeric>
+
+namespace ufkit::cli::checking {
+namespace {
+
+using Axes = Arrangement::Axes;
+using Mask = Layout::Mask;
+
+/// Fixed, so that a team's sums do not depend on the machine.
+constexpr int several_threads = 3;
+
+class Catalogue {
+ public:
+  Catalogue(const Subject& subject, const Batch& batch, Random random)
+      : subject_(subject), batch_(batch), random_(random) {}
+
+  std::vector<Layout> list() && {
+    add("contiguous", {batch_.count});
+    if (batch_.constant) {
+      add_constant();
+    } else if (!subject_.spec().is_generalized()) {
+      add_lengths();
+      add_strides({333}, {67, 70});
+      add_masks();
+    } else {
+      add_cores();
+    }
+    return std::move(layouts_);
+  }
+
+ private:
+  /// A random stretch of the batch, cut down to fit.
+  Layout& add(const std::string& name, Shape shape, Arrangement inputs = {},
+              std::optional<Arrangement> outputs = {}) {
+    Layout& layout = layouts_.emplace_back(Layout{.name = name, .batch = std::move(shape)});
+    while (layout.count() > batch_.count) --*std::ranges::max_element(layout.batch);
+    layout.first = random_.integer(0, static_cast<int>(batch_.count - layout.count()));
+    layout.arrangements.assign(subject_.nin(), inputs);
+    layout.arrangements.resize(subject_.operand_count() + 1, outputs.value_or(inputs));
+    return layout;
+  }
+
+  void add_offsets(std::int64_t count) {
+    for (Arrangement& operand : add("with each operand at its own offset", {count}).arrangements)
+      operand.offset = random_.integer(0, 7);
+  }
+
+  Layout& add_mixed(const Shape& shape) {
+    Layout& layout = add("with mixed strides", shape);
+    for (Arrangement& operand : layout.arrangements) {
+      operand = {static_cast<Axes>(random_.integer(0, 2)), std::array{1, 1, -1, 2, -3}[random_.integer(0, 4)],
+                 random_.integer(0, 2), random_.integer(0, 3)};
+    }
+    return layout;
+  }
+
+  /// Every tail of a 64-lane vector, and the edges of unrolled loops and blocks.
+  void add_lengths() {
+    for (std::int64_t count = 0; count <= 66; ++count) add("contiguous", {count});
+    for (const std::int64_t count : {127, 128, 129, 255, 256, 257, 1023, 1025, 2049})
+      add("contiguous", {count});
+    for (const int offset : {1, 2, 3, 4, 8})
+      add("off a vector's boundary", {130 + offset}, {.offset = offset});
+    for (const std::int64_t count : {5, 77, 300, 2100}) add_offsets(count);
+    add("on several threads", {batch_.count - 1}).threads = several_threads;
+    add("empty", {3, 0});
+    for (std::size_t input = 0; input < std::min<std::size_t>(subject_.nin(), 4); ++input) {
+      if (subject_.dtype(input) != subject_.dtype(subject_.nin())) continue;
+      for (const std::int64_t count : {3, 37, 333}) add("in place", {count}).in_place = input;
+      add("in place and strided", {70}, {.step = 2}).in_place = input;
+    }
+  }
+
+  void add_strides(const Shape& line, const Shape& rectangle) {
+    add("misaligned by a byte", line, {.misalignment = 1});
+    add("with strided inputs", line, {.step = 2}, Arrangement{});
+    add("with strided outputs", line, {}, Arrangement{.step = 3});
+    add("with reversed inputs", line, {.step = -1}, Arrangement{});
+    add("with padded rows", rectangle, {.padding = 2});
+    add("with transposed inputs", rectangle, {.axes = Axes::reversed}, Arrangement{});
+    add("with transposed outputs", rectangle, {}, Arrangement{.axes = Axes::reversed});
+    add_mixed(rectangle);
+    add_mixed({3, 5, 7});
+  }
+
+  void add_masks() {
+    for (const std::int64_t count : {1, 7, 333}) add("with a mask", {count}).mask = Mask::random;
+    add("with a mask", {2100}).mask = Mask::runs;
+    add("with a mask that takes nothing", {70}).mask = Mask::nothing;
+    Layout& mixed = add_mixed({19, 35});
+    mixed.name += " and a mask";
+    mixed.mask = Mask::random;
+  }
+
+  void add_constant() {
+    const std::string input = "with input " + std::to_string(*batch_.constant);
+    add(input + " broadcast", {batch_.count}).constant = Layout::Constant::broadcast;
+    add(input + " broadcast", {5, 9}, {.padding = 1}).constant = Layout::Constant::broadcast;
+    if (batch_.geometry.cores[*batch_.constant].empty())
+      add(input + " a scalar", {batch_.count}).constant = Layout::Constant::scalar;
+  }
+
+  void add_cores() {
+    const std::int64_t all = batch_.count;
+    add("on several threads", {all}).threads = several_threads;
+    if (batch_.geometry.scratch_count > 0) add("with the least scratch", {all}).has_least_scratch = true;
+    // A team's size follows the batch, the cores and which of them is the denser in memory.
+    constexpr std::int64_t large = 20000;
+    if (all * batch_.geometry.largest_core() > large) {
+      add("with the batch fastest, on several threads", {all},
+          {.axes = Axes::reversed, .step = all > 1 ? 1 : -1})
+          .threads = several_threads;
+      return;
+    }
+    add_offsets(all);
+    add("with the axes of each core reversed", {all}, {.axes = Axes::core_reversed});
+    add_strides({all}, {3, all});
+    if (!batch_.geometry.has_batch) return;
+    for (const std::int64_t count : {0, 1, 2}) add("contiguous", {count});
+  }
+
+  const Subject& subject_;
+  const Batch& batch_;
+  Random random_;
+  std::vector<Layout> layouts_;
+};
+
+}  // namespace
+
+std::int64_t Layout::count() const {
+  return std::accumulate(batch.begin(), batch.end(), std::int64_t{1}, std::multiplies());
+}
+
+bool Layout::selects(std::int64_t position) const {
+  if (mask == Mask::none || mask == Mask::nothing) return mask == Mask::none;
+  constexpr std::int64_t run = 150;
+  return Random(first + (mask == Mask::runs ? position / run : position)).one_in(2);
+}
+
+std::vector<Layout> layouts_to_check(const Subject& subject, const Batch& batch, Random random) {
+  return Catalogue(subject, batch, random).list();
+}
+
+}  // namespace ufkit::cli::checking

@@ -1,0 +1,38 @@
+// A loop's reference, from libNAME.check.so.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "checking/inputs/batch.hpp"
+#include "ufkit/reference_abi.h"
+
+namespace ufkit::cli::checking {
+
+/// The right answers for a batch, in wider types than the loop's.
+struct Truth {
+  Columns values;
+  /// Empty unless the table's `ulp_of` is "scale".
+  Columns scales{};
+  /// For each case, the code of the error to signal, or zero. Empty if it is not known.
+  std::vector<std::uint8_t> codes{};
+};
+
+class Reference {
+ public:
+  /// The reference, or why there is none. Throws PluginError if its library is there but does not fit.
+  static std::variant<Reference, std::string> find(const Subject& subject);
+
+  /// Thread-safe. Throws PluginError if the reference fails.
+  Truth evaluate(const Batch& batch) const;
+
+ private:
+  Reference(const Subject& subject, const ufkit_reference& code) : subject_(&subject), code_(code) {}
+
+  const Subject* subject_;
+  ufkit_reference code_;
+};
+
+}  // namespace ufkit::cli::checking

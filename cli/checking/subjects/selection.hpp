@@ -1,0 +1,17 @@
+// From a name or a path, and the filters, to loops.
+#pragma once
+
+#include <vector>
+
+#include "checking/requests.hpp"
+#include "checking/subjects/subject.hpp"
+
+namespace ufkit::cli::checking {
+
+/// What a name means if both a plugin and a ufunc have it.
+enum class Prefer : std::uint8_t { plugin, ufunc };
+
+/// Never empty. It opens no library, and makes no CUDA call.
+std::vector<Subject> select_loops(const Selection& selection, Prefer prefer);
+
+}  // namespace ufkit::cli::checking

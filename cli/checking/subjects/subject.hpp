@@ -1,0 +1,39 @@
+// One loop of one ufunc: the unit that is checked or timed.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "registry/src/ufunc_entry.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::cli::checking {
+
+class Subject : public Ufunc {
+ public:
+  Subject(const UfuncInfo& ufunc, std::size_t loop) : Ufunc(ufunc), loop_(loop) {}
+
+  const detail::UfuncSpec& spec() const { return entry().spec(); }
+  const std::filesystem::path& library() const { return entry().library_path(); }
+
+  const LoopTypes& loop() const { return loops()[loop_]; }
+  const std::vector<FailureInfo>& failures() const { return errors(loop_); }
+  detail::LoopRecord record() const { return spec().record(loop_); }
+  /// "log2 f->f".
+  std::string title() const { return name() + ' ' + to_string(loop()); }
+
+  std::size_t operand_count() const { return nin() + nout(); }
+  DType dtype(std::size_t operand) const {
+    return operand < nin() ? loop().inputs[operand] : loop().outputs[operand - nin()];
+  }
+
+  /// Opens the library. Throws PluginError.
+  bool has_code_for(DeviceKind device) const { return entry().bind(loop_).on(device).map != nullptr; }
+
+ private:
+  std::size_t loop_;
+};
+
+inline bool is_inexact(DType dtype) { return kind_of(dtype) >= DTypeKind::floating; }
+
+}  // namespace ufkit::cli::checking

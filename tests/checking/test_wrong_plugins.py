@@ -1,0 +1,152 @@
+"""Each deliberately wrong loop is caught for its own reason, and its sound neighbours pass."""
+
+import re
+
+import numpy as np
+import pytest
+
+
+def only_failure(loop):
+    assert loop["status"] == "failed"
+    (failure,) = loop["failures"]
+    return failure["kind"], failure["message"]
+
+
+@pytest.mark.parametrize(
+    ("ufunc", "kind", "words"),
+    [
+        ("overruns", "stray_write", r"past the end of output 0, .*contiguous, shape \(1,\)"),
+        ("underruns", "stray_write", "before the start of output 0"),
+        ("writes_input", "stray_write", "element 0 of input 0, which it may only read"),
+        ("ignores_mask", "stray_write", "which the mask leaves out"),
+        ("skips_tail", "unwritten", r"left element 0 of output 0 as it was, .*shape \(1,\)"),
+        ("reads_output", "unwritten", "as it was"),
+        ("skips_empty_cores", "unwritten", r"\(\[\]; n=0\)"),
+        ("wrong_tail", "agreement", r"is 42.0 .*shape \(13,\)"),
+        ("clears_first", "agreement", "in place"),
+        ("assumes_alignment", "agreement", "is 42.0 .*off a vector's boundary"),
+        ("ignores_direction", "agreement", "with reversed inputs"),
+        ("signals_last", "signal", "one case at a time, it first signals negative"),
+        ("gives_up", "error", "failed on cpu: <b>no.luck</b>"),
+        ("crashes", "crash", r"crashed \(Aborted\), .*shape \(17,\)"),
+        ("exits", "crash", "ended the process with status 0"),
+    ],
+)
+def test_a_loop_that_breaks_the_abi(check, wrong, ufunc, kind, words):
+    found, message = only_failure(check(wrong / "unsafe.json", "--ufunc", ufunc)[f"{ufunc} f->f"])
+    assert found == kind, message
+    assert re.search(words, message), message
+
+
+def test_the_loops_after_a_crash_or_a_hang_are_still_checked(check, wrong):
+    names = ["chatty", "overruns", "crashes", "hangs", "signals_first"]
+    loops = check(wrong / "unsafe.json", "--timeout", 2, *[f"--ufunc={name}" for name in names])
+    assert [loop["status"] for loop in loops.values()] == ["passed", "failed", "failed", "failed", "passed"]
+    assert only_failure(loops["hangs f->f"])[0] == "timeout"
+
+
+def test_a_loop_that_is_wrong_on_one_instruction_set(ufkit, check, wrong):
+    arguments = wrong / "unsafe.json", "--ufunc", "wrong_on_avx2"
+    (loop,) = check(*arguments).values()
+    if "avx2" not in loop["targets"]:
+        pytest.skip("no AVX2")
+    assert "is 42.0 on avx2" in only_failure(loop)[1]
+    ufkit.environment["UFKIT_CPU_ISA"] = "baseline"
+    (loop,) = check(*arguments).values()
+    assert (loop["status"], loop["targets"]) == ("passed", ["baseline"])
+    assert {"target": "avx2", "reason": "UFKIT_CPU_ISA rules it out"} in loop["not_run"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "words"),
+    [
+        ("loses_minus_zero f->f", "accuracy", r"\(-0.0\) is 0.0 .*should be -0.0$"),
+        ("clamps_infinity f->f", "accuracy", r"\(inf\) is 3.4028235e\+38 .*should be inf$"),
+        ("one_bad_input e->e", "accuracy", r"\(1234.0\) is 1235.0 .* 1 ulp, and without a max_ulp"),
+        ("loses_imaginary F->F", "accuracy", r"\+0.0j on"),
+        ("midpoint ff->f", "accuracy", r"is -?inf .*e\+38"),
+        ("halves i->i?", "accuracy", r"^output 0 of halves\(-\d+\)"),
+        ("refuses_zero f->f", "signal", r"0.0\) signals negative .*the reference signals nothing"),
+        ("reference_throws f->f", "plugin", "its reference failed"),
+        ("forgets_to_reduce i->I", "agreement", "on several threads"),
+        ("ignores_strides i->i", "agreement", "with strided inputs"),
+    ],
+)
+def test_a_kernel_with_wrong_values(check, wrong, name, kind, words):
+    found, message = only_failure(check(wrong / "inexact.json", "--ufunc", name.split()[0])[name])
+    assert found == kind, message
+    assert re.search(words, message), message
+
+
+def test_errors_are_measured_exactly_and_held_to_the_bound(ufkit, check, wrong, edited):
+    for bound, status in [(2.99, "failed"), (3, "passed")]:
+        table = edited(wrong / "inexact.json", "three_off", max_ulp=bound)
+        for loop in check(table).values():
+            (accuracy,) = loop["accuracy"]
+            assert (loop["status"], accuracy["ulp"], accuracy["max_ulp"]) == (status, 3, bound)
+            # The worst input is printed with enough digits to see it again.
+            dtype = np.dtype(loop["loop"][0])
+            x = np.array(accuracy["inputs"][0]).astype(dtype)
+            ufkit.search(table.parent)
+            assert ufkit.compute("three_off", x) == dtype.type(accuracy["result"]) == x + 3 * np.spacing(x)
+
+
+def test_only_the_domain_is_tried(check, wrong, edited):
+    def statuses(*domain):
+        loops = check(edited(wrong / "inexact.json", "three_off", domain=[domain]))
+        return [loop["status"] for loop in loops.values()]
+
+    assert statuses(1.5, None) == statuses(None, 0.9999) == statuses(-3, -2) == ["passed"] * 2
+    assert statuses(None, 1) == ["failed"] * 2
+    (loop,) = check(edited(wrong / "inexact.json", "halves", domain=[[0, None]])).values()
+    assert loop["status"] == "passed"
+    (loop,) = check(edited(wrong / "inexact.json", "halves", domain=[[0.2, 0.8]])).values()
+    assert "no int32 lies in the table's domain" in only_failure(loop)[1]
+
+
+def test_the_parameters_that_the_table_lists_are_tried(check, wrong, edited):
+    (loop,) = check(wrong / "inexact.json", "--ufunc", "power").values()
+    assert loop["status"] == "passed"
+    (loop,) = check(edited(wrong / "inexact.json", "power", check_with=[{}, {"power": 2}])).values()
+    assert "; power=2) is 0.0" in only_failure(loop)[1]
+
+
+def test_core_sizes_can_be_fixed(check, wrong, edited):
+    (loop,) = check(edited(wrong / "inexact.json", "forgets_to_reduce", check_with=[{"n": 50}])).values()
+    assert loop["status"] == "passed"
+
+
+def test_a_sum_is_neither_reproducible_nor_right_to_its_own_last_place(check, wrong, edited):
+    def failures(**keys):
+        (loop,) = check(edited(wrong / "inexact.json", "sum", **keys)).values()
+        return {failure["kind"]: failure["message"] for failure in loop["failures"]}
+
+    assert failures() == {}
+    assert failures(ulp_of="result").keys() == {"accuracy"}
+    # Whether two orders of one long sum round alike is chance, so there are several.
+    long_sums = [{"n": 100000 + extra} for extra in range(6)]
+    assert 'the table says "reproducible"' in failures(reproducible=True, check_with=long_sums)["agreement"]
+    unbounded = {"reference": None, "ulp_of": "result", "check_with": long_sums}
+    assert "max_ulp allows 0" in failures(**unbounded, max_ulp=0)["agreement"]
+    assert failures(**unbounded, max_ulp=1e5) == {}
+
+
+def test_a_complex_error_can_be_measured_on_the_norm(check, wrong, edited):
+    (loop,) = check(edited(wrong / "inexact.json", "loses_imaginary", ulp_of="norm")).values()
+    assert loop["status"] == "passed"
+    assert 2**-8 < loop["accuracy"][0]["ulp"] <= 2**-6
+
+
+def test_a_reference_may_signal_and_may_ask_for_the_loops_type(check, wrong):
+    loops = check(wrong / "inexact.json", "--ufunc", "root", "--ufunc", "bytes")
+    assert [loop["status"] for loop in loops.values()] == ["passed"] * 3
+    assert 0.49 < loops["root f->f"]["accuracy"][0]["ulp"] <= 0.5
+
+
+def test_exhaustive_finds_the_one_bad_input(check, wrong):
+    arguments = wrong / "inexact.json", "--ufunc", "one_bad_pair"
+    (loop,) = check(*arguments).values()
+    assert (loop["status"], loop["every_input"]) == ("passed", False)
+    (loop,) = check(*arguments, "--exhaustive").values()
+    assert loop["every_input"]
+    assert "(12345, 99) is true" in only_failure(loop)[1]
