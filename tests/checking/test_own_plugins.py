@@ -71,10 +71,9 @@ def check_emulated(build, tmp_path):
     if not program.exists():
         pytest.skip("the emulator was not built")
 
-    def run(twins, references, plugin, *arguments, **keys):
+    def run(twins, references, plugin, ufunc, *arguments, **keys):
         table = json.loads((build / "emulated" / twins / f"{plugin}.json").read_text())
-        for ufunc in table["ufuncs"].values():
-            ufunc.update(keys)
+        table["ufuncs"] = {ufunc: {**table["ufuncs"][ufunc], **keys}}
         (tmp_path / f"{plugin}.json").write_text(json.dumps(table))
         shutil.copy(build / "emulated" / twins / f"lib{plugin}.so", tmp_path)
         shutil.copy(build / references / f"lib{plugin}.check.so", tmp_path)
@@ -91,13 +90,13 @@ def check_emulated(build, tmp_path):
 
 def test_an_elementwise_loop_on_emulated_cuda(check_emulated):
     folder = "lib/ufkit/plugins"
-    loop = check_emulated(folder, folder, "log", "--ufunc=log2", "--type=f", "--samples=1000")
+    loop = check_emulated(folder, folder, "log", "log2", "--type=f", "--samples=1000")
     assert loop["failures"] == []
     assert 0.5 < loop["accuracy"][0]["ulp"] < 1
 
 
 def test_a_team_on_emulated_cuda_is_within_its_bound_but_not_reproducible(check_emulated):
-    arguments = "test-plugins", "test-plugins", "signal", "--ufunc=normalize", "--type=f"
+    arguments = "test-plugins", "test-plugins", "signal", "normalize", "--type=f"
     sizes = [{"n": 5000}]
     assert check_emulated(*arguments, check_with=sizes)["failures"] == []
     (failure,) = check_emulated(*arguments, check_with=sizes, reproducible=True)["failures"]

@@ -32,7 +32,7 @@ void warn_if_edited_since(const fs::path& source, const fs::path& built) {
 /// The table that has a library: this one, or its copy where `ufkit build` puts it by default.
 std::optional<fs::path> built_table(const fs::path& table) {
   if (fs::exists(library_beside(table))) return table;
-  const fs::path built = table.parent_path() / "build" / table.filename();
+  fs::path built = table.parent_path() / "build" / table.filename();
   if (!fs::exists(built) || !fs::exists(library_beside(built))) return std::nullopt;
   warn_if_edited_since(table, built);
   return built;
