@@ -1,5 +1,6 @@
-// Version 1 of the plugin ABI, frozen. Built plugins depend on every number here, so if an assertion fails, undo
-// the change to abi.h. A field added at a struct's end gets a line, and changes only that struct's size and count.
+// Version 1 of the ABIs of plugins and their references, frozen. Built plugins depend on every number here,
+// so if an assertion fails, undo the change to the header. A field added at a struct's end gets a line, and
+// changes only that struct's size and count.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +8,7 @@
 #include <utility>
 
 #include "ufkit/abi.h"
+#include "ufkit/reference_abi.h"
 
 namespace ufkit::detail::abi_layout {
 
@@ -22,7 +24,7 @@ constexpr bool has_as_many_fields(std::index_sequence<Position...> /*positions*/
 }
 
 // The count catches a field put into padding, where a built plugin has any bytes at all.
-#define UFKIT_FREEZE_STRUCT(Struct, size, fields)                \
+#define UFKIT_FREEZE_STRUCT(Struct, size, fields)                  \
   static_assert(sizeof(Struct) == (size) && alignof(Struct) == 8); \
   static_assert(!has_as_many_fields<Struct>(std::make_index_sequence<(fields) + 1>()))
 
@@ -34,7 +36,8 @@ static_assert(UFKIT_MAX_OPERANDS == 64 && UFKIT_MAX_DIMS == 64 && UFKIT_MAX_PARA
 static_assert(UFKIT_OK == 0 && UFKIT_FAILED == 1 && UFKIT_OUT_OF_MEMORY == 2 && UFKIT_DEVICE_FAILED == 3);
 static_assert(UFKIT_ISA_BASELINE == 0 && UFKIT_ISA_AVX2 == 1 && UFKIT_ISA_AVX512 == 2);
 static_assert(UFKIT_TAKES_STRIDES == 1 && UFKIT_TAKES_MASK == 2 && UFKIT_TAKES_CONSTANTS == 4);
-static_assert(UFKIT_NO_FAILURE == 0xffff'ffff'ffff'ffff && UFKIT_FAILURE(0x1'2345'6789, 0xab) == 0x123'4567'89ab);
+static_assert(UFKIT_NO_FAILURE == 0xffff'ffff'ffff'ffff &&
+              UFKIT_FAILURE(0x1'2345'6789, 0xab) == 0x123'4567'89ab);
 static_assert(std::is_same_v<decltype(ufkit_plugin_entry), const ufkit_plugin*()>);
 
 // These two never grow.
@@ -110,6 +113,37 @@ UFKIT_FREEZE(ufkit_plugin, struct_size, 0, uint32_t);
 UFKIT_FREEZE(ufkit_plugin, abi_version, 4, uint32_t);
 UFKIT_FREEZE(ufkit_plugin, loop_count, 8, uint64_t);
 UFKIT_FREEZE(ufkit_plugin, loops, 16, const ufkit_loop* const*);
+
+static_assert(UFKIT_REFERENCE_ABI_VERSION == 1);
+static_assert(std::is_same_v<decltype(ufkit_reference_entry), const ufkit_references*()>);
+
+UFKIT_FREEZE_STRUCT(ufkit_reference_call, 64, 8);
+UFKIT_FREEZE(ufkit_reference_call, struct_size, 0, uint32_t);
+UFKIT_FREEZE(ufkit_reference_call, count, 8, int64_t);
+UFKIT_FREEZE(ufkit_reference_call, data, 16, char* const*);
+UFKIT_FREEZE(ufkit_reference_call, core_shapes, 24, const int64_t*);
+UFKIT_FREEZE(ufkit_reference_call, params, 32, const ufkit_param*);
+UFKIT_FREEZE(ufkit_reference_call, failures, 40, uint8_t*);
+UFKIT_FREEZE(ufkit_reference_call, scratch, 48, void*);
+UFKIT_FREEZE(ufkit_reference_call, scratch_count, 56, int64_t);
+
+UFKIT_FREEZE_STRUCT(ufkit_reference, 80, 10);
+UFKIT_FREEZE(ufkit_reference, struct_size, 0, uint32_t);
+UFKIT_FREEZE(ufkit_reference, ufunc, 8, const char*);
+UFKIT_FREEZE(ufkit_reference, types, 16, const char*);
+UFKIT_FREEZE(ufkit_reference, wide_types, 24, const char*);
+UFKIT_FREEZE(ufkit_reference, evaluate, 32, ufkit_status (*)(const ufkit_reference_call*));
+UFKIT_FREEZE(ufkit_reference, scale, 40, ufkit_status (*)(const ufkit_reference_call*));
+UFKIT_FREEZE(ufkit_reference, functor, 48, const char*);
+UFKIT_FREEZE(ufkit_reference, signature, 56, const char*);
+UFKIT_FREEZE(ufkit_reference, params, 64, const char*);
+UFKIT_FREEZE(ufkit_reference, errors, 72, const char*);
+
+UFKIT_FREEZE_STRUCT(ufkit_references, 24, 4);
+UFKIT_FREEZE(ufkit_references, struct_size, 0, uint32_t);
+UFKIT_FREEZE(ufkit_references, abi_version, 4, uint32_t);
+UFKIT_FREEZE(ufkit_references, count, 8, uint64_t);
+UFKIT_FREEZE(ufkit_references, references, 16, const ufkit_reference* const*);
 
 #undef UFKIT_FREEZE
 #undef UFKIT_FREEZE_STRUCT

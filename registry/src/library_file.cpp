@@ -24,7 +24,9 @@ std::string machine_name(Elf64_Half machine) {
 
 template <class Record>
 bool read_at(std::ifstream& file, std::uint64_t offset, Record& record) {
-  return !file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(&record), sizeof record).fail();
+  return !file.seekg(static_cast<std::streamoff>(offset))
+              .read(reinterpret_cast<char*>(&record), sizeof record)
+              .fail();
 }
 
 /// The loader maps a half-copied library without complaint, and the process then dies of SIGBUS.
@@ -43,8 +45,8 @@ bool has_every_segment(std::ifstream& file, const Elf64_Ehdr& header) {
 /// Section headers end the file, if it has any. A download that set its space aside leaves zeros there.
 bool has_last_section(std::ifstream& file, const Elf64_Ehdr& header) {
   Elf64_Shdr last{};
-  return header.e_shnum < 2 ||
-         (read_at(file, header.e_shoff + (header.e_shnum - 1) * sizeof last, last) && last.sh_type != SHT_NULL);
+  return header.e_shnum < 2 || (read_at(file, header.e_shoff + (header.e_shnum - 1) * sizeof last, last) &&
+                                last.sh_type != SHT_NULL);
 }
 
 }  // namespace
@@ -56,7 +58,7 @@ std::optional<std::string> why_not_loadable(const std::filesystem::path& library
   std::ifstream file(library, std::ios::binary);
   if (!file) return "cannot read it: " + std::generic_category().message(errno);
 
-  const std::string truncated = "the library is truncated; copy or build it again";
+  constexpr const char* truncated = "the library is truncated; copy or build it again";
   Elf64_Ehdr header{};
   const bool has_header = read_at(file, 0, header);
   if (std::memcmp(header.e_ident, ELFMAG, std::min<std::size_t>(SELFMAG, file.gcount())) != 0)
@@ -64,8 +66,8 @@ std::optional<std::string> why_not_loadable(const std::filesystem::path& library
   if (!has_header) return truncated;
   // Of a library for another processor, the loader says that there is no such file.
   if (header.e_machine != this_machine) {
-    return "built for " + machine_name(header.e_machine) + ", but this machine is " + machine_name(this_machine) +
-           "; build the plugin here";
+    return "built for " + machine_name(header.e_machine) + ", but this machine is " +
+           machine_name(this_machine) + "; build the plugin here";
   }
   if (!has_every_segment(file, header) || !has_last_section(file, header)) return truncated;
   return std::nullopt;

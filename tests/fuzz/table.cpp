@@ -61,12 +61,14 @@ std::string with_ufunc(const std::string& keys) {
 }  // namespace
 
 Target table_target() {
+  const std::string saved_on_windows =
+      "\xEF\xBB\xBF{\"$schema\": \"s\", /* a note */ \"format\": 1, \"plugin\": \"p\", \"version\": "
+      "\"2\",\r\n"
+      R"("sources": ["p.hpp"], "ufuncs": {"f": {"loops": ["f->f"]}, "g": {"loops": ["int8, f4 -> bool"]}}})";
   return {
       "table",
       check,
-      {"\xEF\xBB\xBF{\"$schema\": \"s\", /* a note */ \"format\": 1, \"plugin\": \"p\", \"version\": "
-       "\"2\",\r\n"
-       R"("sources": ["p.hpp"], "ufuncs": {"f": {"loops": ["f->f"]}, "g": {"loops": ["int8, f4 -> bool"]}}})",
+      {saved_on_windows,
        with_ufunc(
            R"("kernel": "a::B", "doc": "\u00e9\n", "reference": "R", "ulp_of": "scale", "domain": [[0, null], null],
                      "reproducible": true, "max_ulp": {"f": 1, "D": 2.5},
