@@ -85,10 +85,20 @@ TEST(BadLibrary, DescribesItselfWrongly) {
   EXPECT_EQ(folder.add("good")(1.0).item().as<double>(), -1);
 }
 
-TEST(BadLibrary, HasALoopThatFails) {
+TEST(BadLibrary, HasALoopThatFailsOrThrows) {
   const PluginFolder folder;
-  EXPECT_ERROR(folder.add("fails")(1.0), LoopError, "negate", "d->d", "it is Tuesday");
-  EXPECT_ERROR(folder.add("fails_silently")(1.0), LoopError, "negate", "no reason");
+  const std::vector<std::pair<std::string, std::string>> causes{{"fails", "it is Tuesday"},
+                                                                {"fails_silently", "no reason"},
+                                                                {"throws", "it is Wednesday"},
+                                                                {"throws_a_number", "no std::exception"},
+                                                                {"throws_in_the_pool", "no team spirit"},
+                                                                {"throws_in_new_threads", "no team spirit"}};
+  for (const auto& fault : causes) {
+    const Ufunc negate = folder.add(fault.first);
+    const std::string loop = "negate: the loop d->d of " + folder.library(fault.first).string();
+    EXPECT_ERROR(negate(1.0), LoopError, loop, fault.second);
+    EXPECT_ERROR(negate(ones({2}), {.out = empty({2})}), LoopError, loop, fault.second);
+  }
 }
 
 TEST(BadLibrary, HasNoCodeForThisGpu) {
@@ -97,7 +107,7 @@ TEST(BadLibrary, HasNoCodeForThisGpu) {
   const Array x = counting({2}, Queue::best(), DType::float32);
   for (const std::string name : {"same", "first"}) {
     const Ufunc foreign = registry.find(name);
-    EXPECT_ERROR(foreign(x), DeviceError, name, "no code for this GPU");
+    EXPECT_ERROR(foreign(x), DeviceError, name, "libforeign.so", "no code for this GPU");
     EXPECT_EQ(values(foreign(x.to_device(Device::cpu()))).front(), 0);
   }
   EXPECT_EQ(values(ufunc("log2")(x.slice({1}))), Doubles{0});

@@ -15,11 +15,16 @@ bool is_called(const std::string& name) {
   return std::string(info.dli_fname).ends_with("/lib" + name + ".so");
 }
 
-ufkit_status negate(const ufkit_plan* plan, const ufkit_host* /*host*/) {
+ufkit_status negate(const ufkit_plan* plan, const ufkit_host* host) {
   if (is_called("fails")) return {UFKIT_FAILED, "it is Tuesday"};
   if (is_called("fails_silently")) return {99, nullptr};
   if (is_called("throws")) throw std::runtime_error("it is Wednesday");
   if (is_called("throws_a_number")) throw 7;
+  const auto team_member = [](void* /*context*/, int64_t /*index*/) {
+    throw std::runtime_error("no team spirit");
+  };
+  if (is_called("throws_in_the_pool")) host->run_together(host->thread_count, team_member, nullptr);
+  if (is_called("throws_in_new_threads")) host->run_together(host->thread_count + 1, team_member, nullptr);
   for (int64_t i = 0; i < plan->shape[0]; ++i)
     reinterpret_cast<double*>(plan->data[1])[i] = -reinterpret_cast<double*>(plan->data[0])[i];
   return {UFKIT_OK, nullptr};

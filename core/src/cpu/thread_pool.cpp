@@ -130,6 +130,26 @@ std::atomic<int> chosen_thread_count{0};
 /// A forked child has none of the threads, so it starts afresh.
 [[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { new (&the_pool) Pool; });
 
+/// With a thread for each task. False, having run none, if they cannot all be started.
+bool run_on_new_threads(Job& job) {
+  std::latch decided(1);
+  bool all_started = true;
+  std::vector<std::jthread> threads;
+  try {
+    for (std::int64_t index = 1; index < job.count; ++index) {
+      threads.emplace_back([&] {
+        decided.wait();
+        if (all_started) job.take_tasks();
+      });
+    }
+  } catch (const std::exception&) {
+    all_started = false;
+  }
+  decided.count_down();
+  if (all_started) job.take_tasks();
+  return all_started;
+}
+
 int choose_thread_count() {
   constexpr int most = 1024;
   const char* variable = std::getenv("UFKIT_NUM_THREADS");
@@ -165,23 +185,10 @@ void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
 
 bool run_together(std::int64_t count, FunctionRef<void(std::int64_t)> task) {
   // A thread held up in one task takes no other, so with enough threads each task finds one.
-  if (Job job{count, task}; the_pool.run(job, count)) return true;
-  std::latch decided(1);
-  bool all_started = true;
-  std::vector<std::jthread> threads;
-  try {
-    for (std::int64_t index = 1; index < count; ++index) {
-      threads.emplace_back([&, index] {
-        decided.wait();
-        if (all_started) task(index);
-      });
-    }
-  } catch (const std::exception&) {
-    all_started = false;
-  }
-  decided.count_down();
-  if (all_started && count > 0) task(0);
-  return all_started;
+  Job job{count, task};
+  const bool ran = the_pool.run(job, count) || run_on_new_threads(job);
+  if (job.failure) std::rethrow_exception(job.failure);
+  return ran;
 }
 
 void share_if_slow(std::int64_t count, std::int64_t probe,

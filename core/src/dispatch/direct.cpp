@@ -84,7 +84,8 @@ const LoopTypes* DirectCall::prepare(std::int64_t count, std::optional<DType> dt
 }
 
 bool DirectCall::run() const {
-  const BoundLoop loop{ufunc_.spec().name, resolution_->loop, ufunc_.bind(resolution_->index).cpu};
+  const BoundLoop loop{ufunc_.spec().name, resolution_->loop, ufunc_.bind(resolution_->index).cpu,
+                       ufunc_.library_path().c_str()};
   if (is_buffered_) return run_buffered(loop);
   PerOperand<char*> data;
   for (const Operand& operand : operands_) data.push_back(operand.data);

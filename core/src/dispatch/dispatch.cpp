@@ -46,7 +46,7 @@ BoundLoop bind(const UfuncEntry& ufunc, const Resolution& resolution, DeviceKind
         " code for the loop ", to_string(resolution.loop),
         device == DeviceKind::cuda ? ". Build the plugin with nvcc, or run on the cpu" : ". Run it on cuda"));
   }
-  return {ufunc.spec().name, resolution.loop, code};
+  return {ufunc.spec().name, resolution.loop, code, ufunc.library_path().c_str()};
 }
 
 void check_outputs_and_mask(std::string_view ufunc, const GivenArrays& arrays) {

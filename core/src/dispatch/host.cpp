@@ -49,16 +49,25 @@ struct Host : ufkit_host {
 };
 
 [[noreturn]] void throw_failure(const BoundLoop& loop, const Queue& queue, ufkit_status status) {
-  const std::string message =
-      concat(loop.name, ": the loop ", to_string(loop.types), " failed on ", to_string(queue.device()), ": ",
-             status.message == nullptr ? "it gave no reason" : status.message);
+  const std::string origin = loop.library == nullptr ? "" : concat(" of ", loop.library);
+  const std::string message = concat(loop.name, ": the loop ", to_string(loop.types), origin, " failed on ",
+                                     to_string(queue.device()), ": ",
+                                     status.message == nullptr ? "it gave no reason" : status.message);
   if (status.code == UFKIT_OUT_OF_MEMORY) throw OutOfMemoryError(message);
   if (status.code == UFKIT_DEVICE_FAILED) throw DeviceError(message);
   throw LoopError(message);
 }
 
 void enter(const BoundLoop& loop, const ufkit_plan& plan, const Host& host) {
-  const ufkit_status status = loop.code.map(&plan, &host);
+  ufkit_status status{};
+  // The SDK's loops let no exception out, but one written by hand in C++ may.
+  try {
+    status = loop.code.map(&plan, &host);
+  } catch (const std::exception& error) {
+    throw_failure(loop, host.queue, {UFKIT_FAILED, error.what()});
+  } catch (...) {
+    throw_failure(loop, host.queue, {UFKIT_FAILED, "it threw something that is no std::exception"});
+  }
   if (status.code != UFKIT_OK) throw_failure(loop, host.queue, status);
 }
 

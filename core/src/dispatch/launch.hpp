@@ -14,6 +14,8 @@ struct BoundLoop {
   std::string_view name;
   const LoopTypes& types;
   const ufkit_entry_points& code;
+  /// The plugin's file, for messages. Null for a loop of ufkit's own.
+  const char* library = nullptr;
   const ufkit_param* params = nullptr;
   /// On the call's device, or null if failures are not wanted. With one, plans must carry an index.
   std::uint64_t* error_slot = nullptr;
