@@ -53,8 +53,15 @@ def with_numba() -> Library:
     vars(np).update(row_stack=np.vstack, trapz=np.trapezoid)
     from numba import cuda, vectorize
 
+    # Numba puts their names in generated code, so they cannot be lambdas.
+    def real_log(x: float) -> float:
+        return math.log(x)
+
+    def complex_log(z: complex) -> complex:
+        return cmath.log(z)
+
     def logarithm(dtype: str) -> Any:
-        body = (lambda z: cmath.log(z)) if dtype.startswith("complex") else (lambda x: math.log(x))
+        body = complex_log if dtype.startswith("complex") else real_log
         return vectorize([f"{dtype}({dtype})"], target="cuda")(body)
 
     return Library(cuda.to_device, logarithm, lambda x: x.copy_to_host())
@@ -131,9 +138,7 @@ def report(name: str, host: NDArray[Any]) -> None:
 def main() -> None:
     if reason := ufkit.why_no_cuda():
         sys.exit(f"There is no GPU to time: {reason}")
-    print(
-        f"\n{ufkit.devices()[1].name}. Calls on 1024 floats: the library's own log; ufkit's.\n"
-    )
+    print(f"\n{ufkit.devices()[1].name}. Calls on 1024 floats: the library's own log; ufkit's.\n")
     print(
         "| Arrays | Call, us | With `out=`, us | First complex log, ms | 1 GiB from the host and back, ms |"
     )

@@ -1,5 +1,7 @@
 #include "arguments.hpp"
 
+#include "arrays/numpy.hpp"
+
 namespace ufkit::python {
 
 std::int64_t read_integer(nb::handle value, std::string_view what) {
@@ -24,9 +26,9 @@ std::vector<std::int64_t> read_integers(nb::handle values, std::string_view what
 void* read_address(nb::handle value) { return reinterpret_cast<void*>(read_integer(value, "an address")); }
 
 bool read_bool(nb::handle value, std::string_view what) {
-  if (!PyBool_Check(value.ptr()))
+  if (!PyBool_Check(value.ptr()) && !PyArray_IsScalar(value.ptr(), Bool))
     throw TypeError(concat(what, " must be True or False, not ", class_name(value)));
-  return value.ptr() == Py_True;
+  return PyObject_IsTrue(value.ptr()) != 0;
 }
 
 Order read_order(nb::handle value, Order otherwise) {
@@ -40,7 +42,12 @@ Order read_order(nb::handle value, Order otherwise) {
 
 Casting read_casting(nb::handle value) { return parse_casting(text_of(value, "casting")); }
 
-Device read_device(nb::handle value) { return text_of(nb::str(value), "device"); }
+Device read_device(nb::handle value) {
+  if (nb::isinstance<Queue>(value)) return read_queue(value).device();
+  if (std::string_view(Py_TYPE(value.ptr())->tp_name) == "cupy.cuda.device.Device")
+    return Device::cuda(static_cast<int>(read_integer(value.attr("id"), "device")));
+  return text_of(nb::str(value), "device");
+}
 
 Queue read_queue(nb::handle value) {
   if (!nb::isinstance<Queue>(value)) {
@@ -52,6 +59,7 @@ Queue read_queue(nb::handle value) {
 
 Queue choose_queue(nb::handle device, nb::handle queue, const Queue& current) {
   if (device.is_none()) return queue.is_none() ? current : read_queue(queue);
+  if (queue.is_none() && nb::isinstance<Queue>(device)) return read_queue(device);
   const Device named = read_device(device);
   if (queue.is_none()) return named == current.device() ? current : Queue::of(named);
   Queue given = read_queue(queue);

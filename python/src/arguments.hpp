@@ -18,7 +18,7 @@ bool read_bool(nb::handle value, std::string_view what);
 /// None gives `otherwise`.
 Order read_order(nb::handle value, Order otherwise);
 Casting read_casting(nb::handle value);
-/// Anything whose `str` names a device, as a `torch.device`'s does.
+/// A queue's, CuPy's, or anything whose `str` names a device, as a `torch.device`'s does.
 Device read_device(nb::handle value);
 Queue read_queue(nb::handle value);
 

@@ -49,6 +49,8 @@ void set_ufkit_error(const Error& error) {
 }  // namespace
 
 void set_python_error(const std::exception_ptr& thrown) {
+  if (thrown == nullptr) wait_for_exit();  // no C++ exception, but Python ending this thread
+
   try {
     try {
       std::rethrow_exception(thrown);
@@ -70,6 +72,8 @@ void set_python_error(const std::exception_ptr& thrown) {
     PyErr_SetString(PyExc_TypeError, "an array's protocol gave a value of the wrong type");
   } catch (const std::exception& error) {
     PyErr_Format(PyExc_RuntimeError, "%s", error.what());
+  } catch (...) {
+    PyErr_SetString(PyExc_RuntimeError, "a plugin threw something that is no std::exception");
   }
 }
 

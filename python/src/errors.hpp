@@ -5,7 +5,7 @@
 
 namespace ufkit::python {
 
-/// Sets Python's exception. It rethrows one that is neither ufkit's, Python's nor the standard library's.
+/// Sets Python's exception.
 void set_python_error(const std::exception_ptr& thrown);
 
 }  // namespace ufkit::python

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <unistd.h>
 
 #include <string>
 #include <string_view>
@@ -52,20 +53,34 @@ nb::tuple tuple_of(const Range& items) {
   return nb::steal<nb::tuple>(result.release());
 }
 
+/// Python ends a daemon thread that asks for the GIL too late by unwinding it, which C++ code that catches
+/// everything, or that must not throw, turns into a crash. The thread sleeps until the process ends instead.
+[[noreturn]] inline void wait_for_exit() {
+  while (true) pause();
+}
+
+template <class Take>
+auto take_gil_by(Take take) noexcept {
+  try {
+    return take();
+  } catch (...) {
+    wait_for_exit();
+  }
+}
+
 /// The interpreter's lock, which this thread holds at the start and at the end.
 class Gil {
  public:
   Gil() = default;
   Gil(const Gil&) = delete;
   Gil& operator=(const Gil&) = delete;
-  // Python ends a daemon thread by unwinding it from `acquire`, which must not become an abort.
-  ~Gil() noexcept(false) { acquire(); }
+  ~Gil() { acquire(); }
 
   void release() {
     if (saved_ == nullptr) saved_ = PyEval_SaveThread();
   }
   void acquire() {
-    if (saved_ != nullptr) PyEval_RestoreThread(std::exchange(saved_, nullptr));
+    if (saved_ != nullptr) take_gil_by([&] { PyEval_RestoreThread(std::exchange(saved_, nullptr)); });
   }
 
  private:

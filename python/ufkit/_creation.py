@@ -37,8 +37,6 @@ def asarray(
 
     `copy=True` always copies, and `copy=False` raises ValueError rather than copy.
     """
-    if isinstance(values, np.ndarray) and np.any(getattr(values, "_mask", False)):
-        raise TypeError("asarray: a ufkit.Array has no mask. Give the masked array's filled() or data")
     if dtype is not None and copy is not False and isinstance(values, int | float | complex | list | tuple):
         # Straight to that dtype, so that no value is rounded twice and one out of range is an error.
         values, copy = np.array(values, _core.numpy_dtype(dtype)), None
@@ -69,6 +67,7 @@ def empty_like(
     order: Literal["C", "F", "A", "K"] = "K",
 ) -> Array:
     """Uninitialised. Whatever is left out comes from the model, which may be any kind of array."""
+    model = model.detach() if getattr(model, "requires_grad", False) else model
     return _core.empty_like(model, shape, dtype, device, queue, memory, order)
 
 
@@ -77,9 +76,9 @@ def _filled(array: Array, value: Any) -> Array:
     return array
 
 
-def full(shape: Shape, value: Any, dtype: Any = None, **options: Unpack[Options]) -> Array:
+def full(shape: Shape, fill_value: Any, dtype: Any = None, **options: Unpack[Options]) -> Array:
     """As `empty`, filled with the value, whose dtype is the default."""
-    return _filled(empty(shape, asarray(value).dtype if dtype is None else dtype, **options), value)
+    return _filled(empty(shape, asarray(fill_value).dtype if dtype is None else dtype, **options), fill_value)
 
 
 def zeros(shape: Shape, dtype: Any = None, **options: Unpack[Options]) -> Array:
@@ -92,9 +91,9 @@ def ones(shape: Shape, dtype: Any = None, **options: Unpack[Options]) -> Array:
     return _filled(empty(shape, dtype, **options), True)
 
 
-def full_like(model: Any, value: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:
+def full_like(model: Any, fill_value: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:
     """As `empty_like`, filled with the value."""
-    return _filled(empty_like(model, dtype, **options), value)
+    return _filled(empty_like(model, dtype, **options), fill_value)
 
 
 def zeros_like(model: Any, dtype: Any = None, **options: Unpack[LikeOptions]) -> Array:

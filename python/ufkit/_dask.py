@@ -31,13 +31,19 @@ class _BlockCall:
     #: For each input, its value if it is a number, else None.
     numbers: tuple[Any, ...]
     keywords: dict[str, Any]
+    #: For each output, whether it was given.
+    given: tuple[bool, ...]
     has_mask: bool
 
     def __call__(self, *nested: Any) -> Any:
         blocks = map(_only_block, nested)
         inputs = [next(blocks) if number is None else number for number in self.numbers]
-        masking: dict[str, Any] = {"where": next(blocks), "out": None} if self.has_mask else {}
-        return self.ufunc(*inputs, **masking, **self.keywords)
+        out = tuple(_writable_copy(next(blocks)) if is_given else None for is_given in self.given)
+        return self.ufunc(*inputs, out=out, where=next(blocks) if self.has_mask else True, **self.keywords)
+
+
+def _writable_copy(block: Any) -> Any:
+    return np.array(block) if isinstance(block, np.generic) else block.copy()
 
 
 def _only_block(nested: Any) -> Any:
@@ -58,7 +64,7 @@ def _is_number(operand: object) -> bool:
 def _type_of(operand: Any) -> Any:
     if type(operand) in (int, float, complex):
         return type(operand)
-    return np.asarray(operand).dtype if _is_number(operand) else operand.dtype
+    return np.asarray(operand).dtype if _is_number(operand) else operand.dtype.newbyteorder("=")
 
 
 def _known_shape(operand: Any) -> Sizes:
@@ -114,7 +120,7 @@ def _blockwise(
 
 
 def _read_mask(ufunc: Ufunc, where: Any) -> Any:
-    if where is True or where is None:
+    if where is True:
         return None
     if ufunc.signature is not None:
         raise TypeError(f"{ufunc.name}: a ufunc with core dimensions takes no where")
@@ -124,49 +130,45 @@ def _read_mask(ufunc: Ufunc, where: Any) -> Any:
     return mask
 
 
-def _plan(ufunc: Ufunc, inputs: list[Any], given: Sequence[Any], keywords: dict[str, Any]) -> tuple[Any, ...]:
-    """The operands' layouts, the outputs' dtypes, and the sizes that a task cannot read from `out`."""
+def _plan(
+    ufunc: Ufunc, inputs: list[Any], given: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[list[Layout], list[Any]]:
+    """The operands' layouts, and the outputs' dtypes."""
     for out in given:
         if out is not None and not is_dask_array(type(out)):
             raise TypeError(
                 f"{ufunc.name}: a lazy call cannot write into a {type(out).__name__}. Use dask.array.store"
             )
     asked = {name: value for name, value in keywords.items() if name != "subok"}
-    out_types = tuple(None if out is None else out.dtype for out in given)
-    dtypes = ufunc._info.resolve(tuple(map(_type_of, inputs)), out_types, asked)[ufunc.nin :]
-    shapes = [*map(_known_shape, inputs)]
-    _, sizes = ufunc._info.lay_out(
-        shapes, [None if out is None else _known_shape(out) for out in given], asked
-    )
-    layouts, _ = ufunc._info.lay_out(shapes, [], asked | sizes)
-    return layouts, dtypes, sizes
+    out_types = tuple(None if out is None else _type_of(out) for out in given)
+    loop = ufunc._info.resolve(tuple(map(_type_of, inputs)), out_types, asked)
+    out_shapes = [None if out is None else _known_shape(out) for out in given]
+    layouts = ufunc._info.lay_out([*map(_known_shape, inputs)], out_shapes, asked)
+    return layouts, [
+        dtype if out is None else out.dtype for out, dtype in zip(given, loop[ufunc.nin :], strict=True)
+    ]
 
 
 def call(ufunc: Ufunc, operands: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     given = keywords.pop("out", (None,) * ufunc.nout)
     mask = _read_mask(ufunc, keywords.pop("where", True))
     inputs = [operand if _is_number(operand) else da.asanyarray(operand) for operand in operands]
-    if all(map(_is_number, inputs)) and mask is None:
-        mask = da.asanyarray(np.True_)  # only `out` is lazy, but the tasks need an array to follow
-    layouts, dtypes, sizes = _plan(ufunc, inputs, given, keywords)
+    layouts, dtypes = _plan(ufunc, inputs, given, keywords)
 
     labelled: list[Any] = []
-    for position, operand in enumerate(inputs):
-        if not _is_number(operand):
-            whole = _with_whole_cores(ufunc, operand, layouts[position][1])
-            labelled += [whole, _labels(f"input {position}", layouts[position])]
+    for position, (operand, layout) in enumerate(zip([*inputs, *given], layouts, strict=True)):
+        if is_dask_array(type(operand)):
+            labelled += [_with_whole_cores(ufunc, operand, layout[1]), _labels(f"operand {position}", layout)]
     outputs = layouts[ufunc.nin :]
     if mask is not None:
         labelled += [mask, _labels("", _all_batch(mask.ndim))]
         outputs = [_all_batch(max(mask.ndim, len(shape))) for shape, _ in outputs]
     numbers = tuple(operand if _is_number(operand) else None for operand in inputs)
-    results = _blockwise(
-        _BlockCall(ufunc, numbers, keywords | sizes, mask is not None), labelled, outputs, dtypes
-    )
+    task = _BlockCall(ufunc, numbers, keywords, tuple(out is not None for out in given), mask is not None)
+    results = _blockwise(task, labelled, outputs, dtypes)
 
     for position, out in enumerate(given):
         if out is not None:
-            result = results[position].astype(out.dtype)
-            out[...] = result if mask is None else da.where(mask, result, out)
+            out[...] = results[position]
             results[position] = out
     return results[0] if ufunc.nout == 1 else tuple(results)

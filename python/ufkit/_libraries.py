@@ -41,18 +41,32 @@ def descends_from(kind: type, package: str, name: str) -> bool:
 @functools.cache
 def _torch() -> Library:
     torch = importlib.import_module("torch")
+    forward = importlib.import_module("torch.autograd.forward_ad")
     dtypes = functools.cache(functools.partial(getattr, torch))
     places = functools.cache(lambda gpu: torch.device("cpu") if gpu < 0 else torch.device("cuda", gpu))
 
+    def has_strided_values(tensor: Any) -> bool:
+        if tensor.layout is not torch.strided or tensor.is_meta or tensor.is_nested or tensor.is_quantized:
+            return False
+        try:
+            return bool(tensor.data_ptr() or not tensor.numel())
+        except RuntimeError:
+            return False
+
     def prepare(tensor: Any, is_output: bool) -> Any:
         # The exchange API checks none of this, and DLPack cannot say that values are lazily negated.
-        if tensor.requires_grad:
+        if tensor.requires_grad or (
+            forward._current_level >= 0 and forward.unpack_dual(tensor).tangent is not None
+        ):
             raise TypeError(
                 "the tensor requires grad, but ufkit's functions have no derivatives, so its gradient would "
                 "silently be lost. Pass tensor.detach()"
             )
-        if tensor.is_meta or tensor.layout is not torch.strided:
-            raise TypeError(f"the tensor is {tensor.layout} on {tensor.device}, but ufkit needs strided values")
+        if not has_strided_values(tensor):
+            raise TypeError(
+                "the tensor has no plain values in memory: it is sparse, nested, quantized, meta or inside "
+                "vmap. Pass a dense tensor"
+            )
         if is_output:
             torch.autograd.graph.increment_version(tensor)
         return tensor.resolve_conj().resolve_neg() if tensor.is_conj() or tensor.is_neg() else tensor
@@ -109,6 +123,16 @@ def _adopt_by_array_api(result: Array, model: Any) -> Any:
     return model.__array_namespace__().from_dlpack(result)
 
 
+def _adopt_for_jax(result: Array, model: Any) -> Any:
+    adopted = _adopt_by_array_api(result, model)
+    is_narrowed = result.dtype.kind in "iu" and adopted.dtype != result.dtype
+    if is_narrowed and not np.array_equal(adopted, result.numpy()):
+        raise OverflowError(
+            f"a result does not fit {adopted.dtype}, to which JAX narrows it. Set jax_enable_x64"
+        )
+    return adopted
+
+
 def _prepare_jax(array: Any, is_output: bool) -> Any:
     if descends_from(type(array), "jax", "Tracer"):
         raise TypeError(
@@ -131,7 +155,7 @@ def library_of(kind: type) -> Library | None:
         or descends_from(kind, "jaxlib", "ArrayImpl")
         or descends_from(kind, "jax", "Tracer")
     ):
-        return Library(immutable=True, prepare=_prepare_jax, adopt=_adopt_by_array_api)
+        return Library(immutable=True, prepare=_prepare_jax, adopt=_adopt_for_jax)
     is_numpy = issubclass(kind, np.ndarray | np.generic)
     if not is_numpy and hasattr(kind, "__array_namespace__") and hasattr(kind, "__dlpack__"):
         return Library(adopt=_adopt_by_array_api)

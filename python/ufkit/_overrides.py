@@ -1,5 +1,6 @@
 """Handing a call to the operands that want it. NumPy does this only for its own ufuncs: see NEP 13."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,27 @@ def _candidates(operands: list[Any]) -> list[Any]:
     return ordered
 
 
+def _check_pandas(ufunc: Ufunc, operands: list[Any]) -> None:
+    """pandas aligns, splits and labels as if every call were elementwise. For a gufunc, that is right only
+    with one dimension, which is a Series' own."""
+    if ufunc.signature is None:
+        return
+    has_one_dimension = len(set(re.findall(r"\w+", ufunc.signature))) == 1
+    for operand in operands:
+        is_pandas = hasattr(type(operand), "__pandas_priority__")
+        if is_pandas and not (
+            has_one_dimension and operand.ndim == 1 and isinstance(operand.dtype, np.dtype)
+        ):
+            raise TypeError(
+                f"{ufunc.name}: pandas cannot follow the core dimensions {ufunc.signature} through this "
+                f"{type(operand).__name__}. Pass its to_numpy()"
+            )
+
+
 def dispatch(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    candidates = _candidates([*inputs, *keywords.get("out", ()), keywords.get("where")])
+    operands = [*inputs, *keywords.get("out", ()), keywords.get("where")]
+    _check_pandas(ufunc, operands)
+    candidates = _candidates(operands)
     for operand in candidates:
         if type(operand).__array_ufunc__ is None:
             raise TypeError(

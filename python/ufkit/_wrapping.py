@@ -8,20 +8,20 @@ from ufkit._libraries import descends_from, library_of
 from ufkit._ufunc import Ufunc
 
 
-def _has_masked_elements(operand: object) -> bool:
+def has_masked_elements(operand: object) -> bool:
     # By name, so as not to import numpy.ma for those who do not use it.
     return descends_from(type(operand), "numpy", "MaskedArray") and bool(np.ma.is_masked(operand))
 
 
-def check_masks(ufunc: Ufunc, inputs: tuple[Any, ...]) -> None:
+def check_masks(ufunc: Ufunc, inputs: tuple[Any, ...], given: tuple[Any, ...]) -> None:
     """Refuses, before anything is written, the calls whose results could not keep an input's mask."""
-    if not any(map(_has_masked_elements, inputs)):
+    if not any(map(has_masked_elements, inputs)):
         return
     if ufunc.signature is not None:
         raise TypeError(
             f"{ufunc.name}: a ufunc with core dimensions cannot honour a mask. Pass the array's filled()"
         )
-    for operand in inputs:
+    for operand in inputs + given:
         if not isinstance(operand, np.ndarray) and (
             library_of(type(operand)) or hasattr(operand, "__dlpack__")
         ):
@@ -39,6 +39,13 @@ def _wrapper(inputs: tuple[Any, ...]) -> Any:
         if highest is None or rank > highest:
             best, highest = (None if is_plain else operand), rank
     return best
+
+
+def _apply(array_wrap: Any, result: Any, context: object, as_scalar: bool) -> Any:
+    try:
+        return array_wrap(result, context, as_scalar)
+    except TypeError:
+        return array_wrap(result, context)  # as before NumPy 2, which NumPy still takes
 
 
 def wrap(
@@ -59,7 +66,9 @@ def wrap(
             wrapped.append(result[()] if as_scalar else result)
             continue
         # With a context, a masked array would give a gufunc's result a mask of the inputs' shape.
-        is_masked = descends_from(type(owner), "numpy", "MaskedArray")
-        context = None if is_masked and ufunc.signature else (ufunc, arguments, position)
-        wrapped.append(owner.__array_wrap__(result, context, as_scalar))
+        has_no_mask = ufunc.signature is not None and descends_from(type(owner), "numpy", "MaskedArray")
+        if has_no_mask and out is not None:
+            out.mask = False
+        context = None if has_no_mask else (ufunc, arguments, position)
+        wrapped.append(_apply(owner.__array_wrap__, result, context, as_scalar))
     return wrapped[0] if len(wrapped) == 1 else tuple(wrapped)

@@ -76,7 +76,7 @@ def test_an_installation_is_whole(source, devices, repository, tmp_path):
     assert (package / "_core.pyi").exists()
     for library in package.rglob("*.so"):
         needed = run("ldd", library)
-        assert not [word for word in ("libcu", "libnv", "not found", str(repository)) if word in needed], (
+        assert not [word for word in ("libcu", "libnv", "not found", f"{repository}/") if word in needed], (
             needed
         )
 

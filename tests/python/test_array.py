@@ -83,6 +83,9 @@ def test_views_and_values(device):
     assert [row.shape for row in x] == [(3, 4)] * len(x)
     one = x[1, 0, 0, ...]
     assert (one.item(), int(one), float(one), complex(one), bool(one)) == (12, 12, 12, 12, True)
+    assert (f"{one:.1f}", range(20)[one.astype(int)], x.transpose(None).shape) == ("12.0", 12, (4, 3, 2))
+    with pytest.raises(TypeError, match="has no =="):
+        x == x  # noqa: B015
     with pytest.raises(TypeError, match="0-d"):
         iter(one)
     with pytest.raises(ValueError, match="exactly one element"):
@@ -152,6 +155,8 @@ def test_queues(device):
     )
     assert (ufkit.Queue(device) == queue) == (device == "cpu")
     assert ufkit.Queue.borrow(device, queue.stream) == queue != "text"
+    other = ufkit.Queue(device)
+    assert ufkit.log(ufkit.full(1, fill_value=2, device=queue), device=other).queue == other
     with pytest.raises(TypeError, match="one process"):
         pickle.dumps(queue)
 

@@ -148,6 +148,7 @@ X = np.ones(2)
         ((X,), {"dtpye": "f"}, TypeError, 'did you mean "dtype"'),
         ((X,), {"casting": "save"}, ValueError, 'did you mean "safe"'),
         ((X,), {"order": "CF"}, ValueError, "order must be"),
+        ((X,), {"where": None}, TypeError, "cannot be None"),
         ((X,), {"subok": 1}, TypeError, "subok must be True or False"),
         ((X,), {"axis": 0}, TypeError, "elementwise"),
         ((X,), {"keepdims": False}, TypeError, "elementwise"),

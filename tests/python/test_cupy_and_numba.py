@@ -28,6 +28,7 @@ def test_cupy_gets_our_function_and_its_own_kind(cupy, ops):
     assert x.tolist() == [[1, 3], [0, 2]]
     assert (ufkit.log(x[:0]).shape, ufkit.log(x[0, 0]).shape) == ((0, 2), ())
     assert type(ufkit.log(x, device="cpu")) is np.ndarray
+    assert type(ufkit.log(x, device=x.device)) is cupy.ndarray
 
 
 def test_cupy_work_goes_on_its_current_stream_and_results_come_from_its_pool(cupy):

@@ -38,7 +38,7 @@ def assert_lazy_and_equal(ufunc, *inputs, **keywords):
 
 def check_workloads(ops, science):
     x = chunked(X)
-    assert_lazy_and_equal(ufkit.log, x)
+    assert_lazy_and_equal(ufkit.log, x.astype(">f8"))
     assert_lazy_and_equal(ops.hypot, X[:, :1], chunked(X[0], 3))
     assert_lazy_and_equal(ops.frexp, x)
     assert_lazy_and_equal(
@@ -93,6 +93,12 @@ def test_out_and_where(science):
     assert_array_equal(out.compute(), np.float32([[2, 7, 5]] * 2), strict=True)
     assert_array_equal(ufkit.log2(8, out=out).compute(), 3)
     assert_array_equal(science.quantile_grid(chunked(np.array([0.0, 4])), out=da.empty(2)).compute(), [1, 3])
+
+
+def test_out_gets_what_an_eager_call_would_give_it():
+    masked = chunked(np.ma.array([1.0, 2, 4], mask=[0, 1, 0]))
+    assert ufkit.log2(masked, where=np.ones(3, bool), out=masked).compute().tolist() == [0, None, 2]
+    assert ufkit.log(-1.0, out=da.ones(2, dtype=">i4"), casting="unsafe").compute().tolist() == [0, 0]
 
 
 def test_a_bad_call_fails_at_once(science):

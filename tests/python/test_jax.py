@@ -23,7 +23,10 @@ def test_several_outputs_and_mixed_layouts(ops):
         assert ops.add(jnp.zeros(1), np.float32([[1, 2], [3, 4]]).T).tolist() == [[1, 3], [2, 4]]
 
 
-def test_jax_narrows_float64_unless_it_is_enabled():
+def test_jax_narrows_to_32_bits_unless_told_not_to_but_no_integer_wraps(ops):
+    assert ops.add(jnp.array([1], "int32"), 1).tolist() == [2]
+    with pytest.raises(OverflowError, match="jax_enable_x64"):
+        ops.add(jnp.array([2**31 - 1], "int32"), 1)
     assert ufkit.log2(jnp.array([8], "int32")).dtype == jnp.float32
     with jax.enable_x64(True):
         assert ufkit.log2(jnp.array([8], "int32")).dtype == jnp.float64

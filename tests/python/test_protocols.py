@@ -126,6 +126,19 @@ def test_cuda_producers_of_outputs_wait_for_us(gpu, producer):
     assert (x.numpy() == 4).all()
 
 
+def test_cuda_asarray_stays_on_the_producers_stream(gpu):
+    x = slow_sixteens(ufkit.Queue("cuda"))
+    shared = ufkit.asarray(CudaInterface(x))
+    ufkit.log2(shared, out=shared)
+    assert (x.numpy() == 4).all()
+
+
+@pytest.mark.parametrize("producer", [Versioned, CudaInterface])
+def test_cuda_managed_memory_of_any_gpu(gpu, producer):
+    x = ufkit.full(2, 16.0, device=ufkit.devices()[-1], memory="managed")
+    assert ufkit.log2(producer(x)).tolist() == [4, 4]
+
+
 def test_cuda_interface_without_a_stream_means_the_default_one(gpu):
     x = slow_sixteens(ufkit.Queue.borrow("cuda", 0))
     assert (ufkit.log2(CudaInterface(x, stream=None)).numpy() == 4).all()
@@ -166,13 +179,13 @@ def test_cuda_imports_are_held_until_the_work_ends_and_no_longer(gpu):
 
 
 def test_cuda_export_orders_the_consumers_stream(gpu):
-    consumer = ufkit.Queue("cuda")
-    x = ufkit.full(1, 0, "f", device="cuda", memory="pinned")
-    seen = np.from_dlpack(x)
-    ufkit.log2(slow_sixteens(x.queue)[:1], out=x)
-    x.__dlpack__(stream=consumer.stream)
-    consumer.synchronize()
-    assert seen[0] == 4
+    x, consumer = slow_sixteens(ufkit.Queue("cuda")), ufkit.Queue("cuda")
+    unordered = Versioned(x)
+    unordered.__dlpack__ = lambda **_: x.__dlpack__(stream=-1)
+    view = ufkit.asarray(unordered, queue=consumer)
+    capsule = x.__dlpack__(stream=consumer.stream)
+    assert (view.numpy() == 16).all()
+    del capsule
 
 
 def test_cuda_memory_is_not_reused_while_the_default_stream_reads_it(gpu):

@@ -35,6 +35,10 @@ def test_gradients_are_never_lost_silently(torch, device):
     x = torch.ones(2, requires_grad=True, device=device)
     with pytest.raises(TypeError, match=r"requires grad.*detach"):
         ufkit.log(x)
+    assert ufkit.zeros_like(x).shape == (2,)
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(TypeError, match="gradient"):
+        ufkit.log(forward.make_dual(x.detach(), x.detach()))
     saved = torch.ones(2, device=device)
     product = x * saved
     ufkit.log(x.detach(), out=saved)
@@ -58,9 +62,11 @@ def test_lazy_conjugation_and_negation_give_right_values(torch, device, ops):
 def test_tensors_without_plain_memory_are_refused(torch):
     with pytest.raises(TypeError, match="type code"):
         ufkit.log(torch.ones(2).to(torch.float8_e5m2))
-    for tensor, words in [(torch.ones(2, device="meta"), "meta"), (torch.ones(2).to_sparse(), "sparse")]:
-        with pytest.raises(TypeError, match=words):
+    for tensor in (torch.ones(2, device="meta"), torch.ones(2).to_sparse()):
+        with pytest.raises(TypeError, match="no plain values"):
             ufkit.log(tensor)
+    with pytest.raises(TypeError, match="no plain values"):
+        torch.vmap(lambda row: ufkit.log(row))(torch.ones(2, 2))
 
 
 def test_pytorch_reads_our_arrays(torch, device):

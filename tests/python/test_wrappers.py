@@ -50,7 +50,20 @@ def test_a_mask_that_would_be_lost_is_refused(ops):
         ops.add(ufkit.ones(2), x)
     with pytest.raises(TypeError, match="has no mask"):
         ufkit.asarray(x)
+    with pytest.raises(TypeError, match="masked array cannot be mixed"):
+        ufkit.log(x, out=ufkit.ones((1, 2)))
+    with pytest.raises(TypeError, match="has no mask"):
+        ufkit.ones((1, 2))[:] = x
     assert ufkit.vecdot(np.ma.ones((1, 2)), [1, 2]).tolist() == [3]
+    assert ufkit.vecdot([[1, 1]], [1, 2], out=np.ma.masked_all(1)).tolist() == [3]
+
+
+def test_an_array_wrap_from_before_numpy_2_works():
+    class Older(np.ndarray):
+        def __array_wrap__(self, result, context=None):
+            return result.tolist()
+
+    assert ufkit.log2(np.array([8.0]).view(Older)) == [3]
 
 
 class Recorder:
@@ -108,6 +121,20 @@ def test_pandas_runs_our_function_and_not_its_operator_of_that_name(ops):
     assert (
         ops.add(pd.Series(np.int16([1])), pd.Series(np.int16([1]))).dtype == np.int64
     )  # it has no int16 loop
+
+
+def test_pandas_takes_only_the_gufuncs_that_it_gets_right(science):
+    series = pd.Series([2.0, 8.0], index=["a", "b"])
+    assert ufkit.vecdot(series, series[::-1]) == 68
+    assert science.rolling_mean(series, np.int32(2)).to_dict() == {"a": 2, "b": 5}
+    frame = series.to_frame()
+    for call in [
+        lambda: ufkit.matmul(frame, frame.T),
+        lambda: science.quantile_grid(series, k=2),
+        lambda: ufkit.vecdot(series, series.astype("Float64")),
+    ]:
+        with pytest.raises(TypeError, match="to_numpy"):
+            call()
 
 
 def test_xarray_keeps_its_dimensions_and_broadcasts_by_name(ops, science):

@@ -101,7 +101,12 @@ class CudaRuntime final : public Runtime {
   std::shared_ptr<void> mark(const Queue& queue) override { return record(queue); }
 
   bool has_passed(void* mark) override {
-    return cudaEventQuery(static_cast<cudaEvent_t>(mark)) != cudaErrorNotReady;
+    // In the default mode, a query would spoil a graph that another thread is capturing.
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    const cudaError_t state = cudaEventQuery(static_cast<cudaEvent_t>(mark));
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    return state != cudaErrorNotReady;
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes, MemoryKind memory, const Queue& queue) override {

@@ -7,11 +7,13 @@ namespace {
 
 using dlpack::Memory;
 
-/// The producer of pinned memory counts it as the host's. Managed memory belongs to no one GPU.
+/// The producer of pinned memory counts it as the host's. Managed memory belongs to no one GPU, though CuPy
+/// names one.
 Device device_of(Memory memory, int index) {
   if (memory == Memory::host || memory == Memory::pinned) return Device::cpu();
   if (memory == Memory::cuda) return Device::cuda(index);
-  if (memory == Memory::managed) return Device::cuda(detail::cuda::runtime().current_device());
+  if (memory == Memory::managed)
+    return Device::cuda(index != 0 ? index : detail::cuda::runtime().current_device());
   throw PlacementError(concat("the array is on DLPack's device type ", static_cast<int>(memory),
                               ", which is neither the cpu nor CUDA. Move it to one of those"));
 }

@@ -74,8 +74,8 @@ void order_consumer(const Array& array, nb::handle stream) {
   const std::int64_t handle = stream.is_none() ? 0 : read_integer(stream, "stream");
   if (handle == -1) return;
   if (handle < 0) throw ValueError(concat("stream must be -1 or a CUDA stream, not ", handle));
-  if (stream.is_none() && array.memory() != MemoryKind::device) {
-    without_gil([&] { array.queue().synchronize(); });  // the consumer may well read it on the host
+  if (array.memory() != MemoryKind::device) {
+    without_gil([&] { array.queue().synchronize(); });  // it may be read on the host, or on another GPU
   } else {
     Queue::borrow(array.device(), reinterpret_cast<void*>(handle)).wait_for(array.queue());
   }

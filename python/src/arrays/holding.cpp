@@ -56,9 +56,13 @@ void release_after_work(nb::object object, const Queue& queue) {
 std::shared_ptr<const void> hold(nb::object object, const Queue& queue) {
   return {object.release().ptr(), [queue](PyObject* held) {
             if (!nb::is_alive()) return;
-            const nb::gil_scoped_acquire gil;
-            nb::object last = nb::steal(held);
-            if (!queue.device().is_cpu()) release_after_work(std::move(last), queue);
+            const PyGILState_STATE state = take_gil_by(PyGILState_Ensure);
+            if (queue.device().is_cpu()) {
+              Py_DECREF(held);
+            } else {
+              release_after_work(nb::steal(held), queue);
+            }
+            PyGILState_Release(state);
           }};
 }
 

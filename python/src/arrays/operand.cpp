@@ -54,32 +54,43 @@ std::optional<Foreign> read_foreign(nb::handle array, const TypeFacts& facts) {
   return std::nullopt;
 }
 
+/// The queue of the producer's pending work, if it has told of one. An array that is kept keeps its stream.
+std::optional<Queue> producers_queue(const Operand& operand, const Foreign& found, Use use) {
+  if (found.device.is_cpu()) return Queue::cpu();
+  const nb::object& current_stream = operand.facts->current_stream;
+  if (current_stream && (!found.stream || use == Use::keep)) {
+    const nb::object current = current_stream(found.device.index());
+    return Queue::borrow(found.device, read_address(current[0]), use == Use::keep ? hold(current) : nullptr);
+  }
+  if (!found.stream) return std::nullopt;
+  const bool needs_owner = use == Use::keep && *found.stream != nullptr;
+  return Queue::borrow(found.device, *found.stream, needs_owner ? hold(nb::borrow(operand.source)) : nullptr);
+}
+
 /// PyTorch and CuPy free memory in the order of their current stream, so a call that works on it, or is
-/// joined with it, need hold nothing. Any other array moves to our queue, which waits for the producer's
-/// stream now, makes it wait in turn at the end, and holds the memory until then.
+/// joined with it, need hold nothing. Any other GPU array is held until our work ends. For a call it moves to
+/// our queue, so that results do not depend on the producer's stream: ours waits for that now, and makes it
+/// wait in turn at the end.
 void place_foreign(Operand& operand, Foreign found, Use use) {
   const TypeFacts& facts = *operand.facts;
   if (use == Use::write && found.is_copy)
     throw ValueError(
         concat("this ", class_name(operand.source), " exports only a copy, so it cannot be an output"));
-  WrapOptions options{.strides = std::move(found.strides), .read_only = found.read_only || facts.immutable};
+  const std::optional<Queue> producers = producers_queue(operand, found, use);
+  WrapOptions options{.strides = std::move(found.strides),
+                      .queue = producers ? *producers : Queue::of(found.device),
+                      .read_only = found.read_only || facts.immutable};
   const bool is_cuda = !found.device.is_cpu();
-  if (is_cuda && facts.current_stream && (!found.stream || use == Use::keep)) {
-    const nb::object current = facts.current_stream(found.device.index());
-    options.queue =
-        Queue::borrow(found.device, read_address(current[0]), use == Use::keep ? hold(current) : nullptr);
-  } else if (is_cuda) {
-    options.queue = found.stream ? Queue::borrow(found.device, *found.stream) : Queue::of(found.device);
-    operand.is_unordered = !found.stream;
-  }
-  const Queue home = is_cuda && !facts.current_stream ? Queue::of(found.device) : options.queue;
-  if (use == Use::keep || (is_cuda && !facts.current_stream)) {
+  const bool moves = is_cuda && !facts.current_stream && use != Use::keep;
+  const Queue home = moves ? Queue::of(found.device) : options.queue;
+  if (moves || use == Use::keep) {
     options.owner = hold(std::move(found.owner), home);
   } else {
     operand.owner = std::move(found.owner);
   }
   operand.value = wrap(found.data, found.dtype, found.shape, options).to_device(home);
   operand.kind = facts.has_library ? Kind::library : is_cuda ? Kind::ufkit : Kind::numpy;
+  operand.is_unordered = !producers;
 }
 
 void read_other(Operand& operand, Use use) {
@@ -138,6 +149,12 @@ Operand read_operand(nb::handle source, Use use) {
     read_other(operand, use);
   }
   return operand;
+}
+
+void refuse_mask(const Operand& operand) {
+  if (operand.facts != nullptr && operand.facts->has_array_wrap &&
+      nb::cast<bool>(from_package("_wrapping", "has_masked_elements")(operand.source)))
+    throw TypeError("a ufkit.Array has no mask. Give the masked array's filled() or data");
 }
 
 void finish_writing(const Operand& operand) {

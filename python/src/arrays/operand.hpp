@@ -67,6 +67,9 @@ std::optional<Scalar> read_number(nb::handle source);
 
 Operand read_operand(nb::handle source, Use use);
 
+/// For an operand on its way into a ufkit.Array. Throws TypeError if it has masked elements.
+void refuse_mask(const Operand& operand);
+
 /// After a write: copies a stand-in back, or waits if the operand is unordered.
 void finish_writing(const Operand& operand);
 

@@ -37,7 +37,8 @@ class Call {
       return hand_over();
     naming(name, [&] { read_keywords(); });
     read_operands();
-    if (needs_wrapping_) from_package("_wrapping", "check_masks")(arguments_.self, input_tuple());
+    if (needs_wrapping_)
+      from_package("_wrapping", "check_masks")(arguments_.self, input_tuple(), out_tuple());
     return compute();
   }
 
@@ -94,7 +95,8 @@ class Call {
       if (keyword(i) == "out") {
         read_out(value);
         mentions_out_ = true;
-      } else if (keyword(i) == "where" && value.ptr() != Py_True && !value.is_none()) {
+      } else if (keyword(i) == "where" && value.ptr() != Py_True) {
+        if (value.is_none()) throw TypeError("where cannot be None; True selects every element");
         where_ = value;
       }
     }

@@ -97,6 +97,7 @@ void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, C
     options.errors = read_errors(value);
   } else if (name == "device") {
     if (!value.is_none()) options.device = read_device(value);
+    if (!options.queue && nb::isinstance<Queue>(value)) options.queue = read_queue(value);
   } else if (name == "queue") {
     if (!value.is_none()) options.queue = read_queue(value);
   } else if (name == "keepdims" && !ufunc.signature()) {

@@ -90,8 +90,9 @@ void add_views_and_copies(Class& type) {
       .def(
           "transpose",
           [](Self self, const nb::args& axes) {
-            return to_python(axes.size() == 0 ? self.array.transpose()
-                                              : self.array.transpose(read_sizes(axes, "axes")));
+            const bool reverses = axes.size() == 0 || (axes.size() == 1 && axes[0].is_none());
+            return to_python(reverses ? self.array.transpose()
+                                      : self.array.transpose(read_sizes(axes, "axes")));
           },
           "A view with the axes in that order, or reversed.")
       .def(
@@ -111,9 +112,7 @@ void add_views_and_copies(Class& type) {
       .def(
           "to_device",
           [](Self self, nb::handle target) {
-            const Queue queue = nb::isinstance<Queue>(target)
-                                    ? read_queue(target)
-                                    : choose_queue(target, nb::none(), self.array.queue());
+            const Queue queue = choose_queue(target, nb::none(), self.array.queue());
             return computed([&] { return self.array.to_device(queue); });
           },
           "device"_a, "To a device or a queue: a copy on another device, else a view.")
@@ -130,6 +129,13 @@ void add_values(Class& type) {
       .def("__int__", [](Self self) { return nb::int_(only_element(self)); })
       .def("__float__", [](Self self) { return nb::float_(only_element(self)); })
       .def("__complex__", [](Self self) { return nb::handle(&PyComplex_Type)(only_element(self)); })
+      .def("__index__", [](Self self) { return checked(PyNumber_Index(only_element(self).ptr())); })
+      .def("__format__",
+           [](nb::handle self, const nb::str& format) {
+             const bool is_number = nb::cast<Self>(self).array.ndim() == 0;
+             return checked(PyObject_Format(
+                 (is_number ? only_element(nb::cast<Self>(self)) : nb::repr(self)).ptr(), format.ptr()));
+           })
       .def("__len__",
            [](Self self) {
              if (self.array.ndim() == 0) throw TypeError("a 0-d array has no length");
@@ -173,6 +179,14 @@ void add_array(nb::module_& module) {
              "An n-dimensional array that carries its queue. Make one with ufkit.asarray, empty, zeros, ones "
              "or full.");
   for (const auto add : {add_properties, add_views_and_copies, add_values, add_protocols}) add(type);
+  // Comparing by identity would quietly answer another question than NumPy's arrays do.
+  type.def(
+      "__eq__",
+      [](Self /*self*/, nb::handle /*other*/) {
+        throw TypeError("ufkit.Array has no ==. Compare its numpy()");
+      },
+      "other"_a.none());
+  type.attr("__hash__") = nb::none();
   type.attr("__module__") = "ufkit";
 }
 

@@ -19,7 +19,7 @@ template <class Body>
 PyObject* guarded(Body body) {
   try {
     return body().release().ptr();
-  } catch (const std::exception&) {
+  } catch (...) {
     set_python_error(std::current_exception());
     return nullptr;
   }

@@ -43,6 +43,7 @@ nb::object new_array_like(nb::handle like, nb::handle shape, nb::handle dtype, n
 nb::object as_array(nb::handle source, nb::handle dtype, nb::handle device, nb::handle queue,
                     std::optional<bool> copy) {
   const Operand operand = read_operand(source, Use::keep);
+  refuse_mask(operand);
   const Array& found = *operand.array();
   const DType wanted = read_optional_dtype(dtype).value_or(found.dtype());
   const Queue target = choose_queue(device, queue, found.queue());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arguments.hpp"
 #include "arrays/numpy.hpp"
 #include "arrays/operand.hpp"
 
@@ -30,7 +31,7 @@ Index read_index(nb::handle index) {
   if (index.is_none()) return newaxis;
   if (object == Py_Ellipsis) return ellipsis;
   if (PySlice_Check(object)) return read_slice(index);
-  const bool is_array = PyArray_Check(object) && PyArray_NDIM(as_ndarray(index)) > 0;
+  const bool is_array = nb::hasattr(index, "ndim") && read_integer(index.attr("ndim"), "ndim") > 0;
   if (PyIndex_Check(object) == 0 || PyBool_Check(object) || is_array)
     throw IndexError(
         concat("an index is made of integers, slices, ... and None, not of ", class_name(index)));
@@ -60,6 +61,7 @@ void set_item(const Array& array, nb::handle key, nb::handle value) {
 
 void assign(const Array& array, nb::handle value) {
   const Operand source = read_operand(value, Use::read);
+  refuse_mask(source);
   if (source.array() == nullptr) {
     const Scalar scalar =
         source.is_huge ? convert_huge(value, array.dtype()) : std::get<Scalar>(source.value);

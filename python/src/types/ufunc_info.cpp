@@ -7,8 +7,6 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
-
 #include "arrays/numpy.hpp"
 #include "calls/call.hpp"
 #include "calls/keywords.hpp"
@@ -55,10 +53,9 @@ nb::tuple resolve(const CoreUfunc& ufunc, const nb::tuple& inputs, const nb::tup
   return nb::tuple(dtypes);
 }
 
-/// For each input and then each output, its shape and which of its axes are the batch's; then the value of
-/// each size keyword.
-nb::tuple lay_out(const CoreUfunc& ufunc, const std::vector<Shape>& inputs,
-                  std::vector<std::optional<Shape>> out, const nb::dict& keywords) {
+/// For each input and then each output: its shape, and which of its axes are the batch's.
+nb::list lay_out(const CoreUfunc& ufunc, const std::vector<Shape>& inputs,
+                 std::vector<std::optional<Shape>> out, const nb::dict& keywords) {
   const CallOptions given = read_options(ufunc, keywords);
   const detail::UfuncSpec& spec = ufunc.entry().spec();
   detail::check_operand_counts(spec, inputs.size(), out.size());
@@ -68,12 +65,7 @@ nb::tuple lay_out(const CoreUfunc& ufunc, const std::vector<Shape>& inputs,
   nb::list operands;
   for (const auto& operand : layout.operands)
     operands.append(nb::make_tuple(tuple_of(operand.shape), tuple_of(operand.batch_axes)));
-  nb::dict sizes;
-  for (const std::string& name : spec.size_keywords()) {
-    const auto& dims = spec.signature.dims;
-    sizes[name.c_str()] = layout.dims[std::ranges::find(dims, name, &detail::CoreDim::name) - dims.begin()];
-  }
-  return nb::make_tuple(operands, sizes);
+  return operands;
 }
 
 nb::list params(const CoreUfunc& ufunc) {
