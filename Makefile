@@ -19,10 +19,10 @@ C_SOURCES = $(shell find . \( -path './build*' -o -path './.*' \) -prune -o \
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
-demo: ## Build the command and the plugins, and run three logarithms
+demo: ## Build the command and one plugin, and run three logarithms
 	@$(REQUIRE) product ninja
 	@scripts/configure.sh $(BUILD) product $(CMAKE_ARGS)
-	$(COMPILE) --target ufkit_cli ufkit_plugins
+	$(COMPILE) --target ufkit_cli log_plugin
 	@scripts/demo.sh $(BUILD)/bin/ufkit
 
 python: $(PYTHON_TOOLS) ## Build the Python package, and leave it ready to import in build/venv
@@ -44,9 +44,9 @@ bench: configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
 	$(VENV)/bin/python bench/call_cost.py
 
-sweep: configure ## Check the error bounds on every float32
-	$(COMPILE) --target ufkit_sweep ufkit_plugins
-	$(BUILD)/bin/ufkit_sweep
+sweep: configure ## Check the logarithms' error bounds on every float32
+	$(COMPILE) --target ufkit_cli log_plugin log_check
+	$(BUILD)/bin/ufkit check log --type f --exhaustive
 
 fuzz: ## Run libFuzzer on each parser, for FUZZ_SECONDS each
 	@scripts/fuzz.sh $(BUILD)-fuzz $(JOBS) $(FUZZ_SECONDS)

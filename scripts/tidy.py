@@ -16,12 +16,17 @@ CompileCommand = dict[str, str]
 def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand]:
     """The first command for each source under the roots, leaving out CUDA and generated files.
 
-    The emulator's wrappers of .cu files stay, since only they reach the kernels and the plugins' headers.
+    Two kinds of generated file stay: the emulator's wrappers of .cu files, since only they reach the kernels,
+    and the shipped plugins' check.cpp, which reaches all of their headers.
     """
     selected: dict[Path, CompileCommand] = {}
     for command in json.loads((build / "compile_commands.json").read_text()):
         source = Path(command["directory"], command["file"]).resolve()
-        is_ours = not source.is_relative_to(build) or source.parent == build / "emulated" / "sources"
+        is_ours = (
+            not source.is_relative_to(build)
+            or source.parent == build / "emulated" / "sources"
+            or (source.parent.parent == build / "plugins" and source.name == "check.cpp")
+        )
         wanted = is_ours and any(source.is_relative_to(root) for root in roots)
         if wanted and source.suffix in {".c", ".cpp"}:
             selected.setdefault(source, command)

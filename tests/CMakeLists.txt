@@ -85,7 +85,3 @@ if(UFKIT_CUDA)
   target_link_libraries(ufkit_nvrtc_test PRIVATE ufkit_test_settings CUDA::nvrtc GTest::gtest_main)
   add_test(NAME nvrtc COMMAND ufkit_nvrtc_test)
 endif()
-
-add_executable(ufkit_sweep log/sweep.cpp)
-target_link_libraries(ufkit_sweep PRIVATE ufkit ufkit_test_settings)
-add_dependencies(ufkit_sweep ufkit_plugins)

@@ -64,7 +64,7 @@ UFKIT_FREEZE(ufkit_host, scratch, 32, void* (*)(const ufkit_host*, uint64_t));
 UFKIT_FREEZE(ufkit_host, parallel_range, 40, void (*)(int64_t, int64_t, RangeTask, void*));
 UFKIT_FREEZE(ufkit_host, run_together, 48, int32_t (*)(int64_t, Task, void*));
 
-UFKIT_FREEZE_STRUCT(ufkit_plan, 168, 23);
+UFKIT_FREEZE_STRUCT(ufkit_plan, 176, 24);
 UFKIT_FREEZE(ufkit_plan, struct_size, 0, uint32_t);
 UFKIT_FREEZE(ufkit_plan, input_count, 4, int32_t);
 UFKIT_FREEZE(ufkit_plan, output_count, 8, int32_t);
@@ -88,12 +88,17 @@ UFKIT_FREEZE(ufkit_plan, core_shapes, 136, const int64_t*);
 UFKIT_FREEZE(ufkit_plan, core_strides, 144, const int64_t*);
 UFKIT_FREEZE(ufkit_plan, scratch_count, 152, int64_t);
 UFKIT_FREEZE(ufkit_plan, scratch_limit, 160, int64_t);
+UFKIT_FREEZE(ufkit_plan, may_reorder, 168, int64_t);
 
-UFKIT_FREEZE_STRUCT(ufkit_entry_points, 24, 4);
+using EntryPoint = ufkit_status (*)(const ufkit_plan*, const ufkit_host*);
+
+UFKIT_FREEZE_STRUCT(ufkit_entry_points, 40, 6);
 UFKIT_FREEZE(ufkit_entry_points, struct_size, 0, uint32_t);
 UFKIT_FREEZE(ufkit_entry_points, flags, 4, uint32_t);
-UFKIT_FREEZE(ufkit_entry_points, map, 8, ufkit_status (*)(const ufkit_plan*, const ufkit_host*));
+UFKIT_FREEZE(ufkit_entry_points, map, 8, EntryPoint);
 UFKIT_FREEZE(ufkit_entry_points, casts, 16, const char* const*);
+UFKIT_FREEZE(ufkit_entry_points, reduce, 24, EntryPoint);
+UFKIT_FREEZE(ufkit_entry_points, scan, 32, EntryPoint);
 
 UFKIT_FREEZE_STRUCT(ufkit_loop, 88, 11);
 UFKIT_FREEZE(ufkit_loop, struct_size, 0, uint32_t);

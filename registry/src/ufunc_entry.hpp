@@ -8,6 +8,7 @@
 
 #include "registry/src/library.hpp"
 #include "registry/src/resolution_cache.hpp"
+#include "typetables/src/resolve_reduction.hpp"
 
 namespace ufkit::detail {
 
@@ -25,6 +26,12 @@ class UfuncEntry {
   const std::filesystem::path& library_path() const { return library_->path(); }
 
   const Resolution& resolve(const ResolveRequest& request) const { return resolutions_.get(spec_, request); }
+
+  const Resolution& resolve_reduction(DType input, const ReduceTypeOptions& options) const {
+    return detail::resolve_reduction(
+        spec_, input, options,
+        [this](const ResolveRequest& request) -> const Resolution& { return resolve(request); });
+  }
 
   const LoopCode& bind(std::size_t loop) const {
     const LoopCode* code = bound_[loop].load(std::memory_order_acquire);

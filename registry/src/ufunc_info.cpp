@@ -18,6 +18,13 @@ std::size_t UfuncInfo::nout() const { return entry_->spec().nout(); }
 const std::vector<LoopTypes>& UfuncInfo::loops() const { return entry_->spec().loops; }
 bool UfuncInfo::reproducible() const { return entry_->spec().reproducible; }
 
+std::optional<ParamValue> UfuncInfo::identity() const { return entry_->spec().reduction.identity; }
+bool UfuncInfo::reorderable() const { return entry_->spec().reduction.reorderable; }
+
+std::string_view UfuncInfo::ulp_of() const {
+  return detail::ulp_of_names[static_cast<std::size_t>(entry_->spec().checking.ulp_of)];
+}
+
 const std::vector<ParamInfo>& UfuncInfo::params() const { return entry_->spec().params; }
 std::vector<std::string> UfuncInfo::size_keywords() const { return entry_->spec().size_keywords(); }
 
@@ -72,6 +79,11 @@ std::vector<DeviceKind> UfuncInfo::devices() const {
 Resolution UfuncInfo::resolve(const std::vector<InputType>& inputs, const ResolveOptions& options) const {
   return entry_->resolve(
       {inputs, options.out, options.dtype, &options.signature, options.casting, options.device});
+}
+
+Resolution UfuncInfo::resolve_reduction(DType input, const ReduceTypeOptions& options) const {
+  detail::check_can_reduce(entry_->spec(), "reduce");
+  return entry_->resolve_reduction(input, options);
 }
 
 }  // namespace ufkit

@@ -78,6 +78,13 @@ std::string call_spec(const detail::UfuncSpec& ufunc, std::size_t loop, const st
   return text.str();
 }
 
+std::string build_arguments(const detail::UfuncSpec& ufunc, const LoopTypes& types) {
+  const auto listed = ufunc.optimize.find(types.inputs[0]);
+  const auto aim = listed == ufunc.optimize.end() ? detail::Optimize::speed : listed->second;
+  return concat("Optimize::", detail::optimize_names[static_cast<std::size_t>(aim)],
+                ufunc.reduction.reorderable ? ", true" : ", false");
+}
+
 std::string loop_type(const detail::UfuncSpec& ufunc, std::size_t loop, const std::string& name,
                       const fs::path& table) {
   const LoopTypes& types = ufunc.loops[loop];
@@ -85,9 +92,11 @@ std::string loop_type(const detail::UfuncSpec& ufunc, std::size_t loop, const st
   std::size_t first_axis = 0;
   const std::string inputs = operand_list(ufunc, types.inputs, 0, first_axis);
   const std::string outputs = operand_list(ufunc, types.outputs, ufunc.nin(), first_axis);
-  return concat(takes_call(ufunc) ? call_spec(ufunc, loop, spec, table) : "", "using ", name, " = ",
-                ufunc.is_generalized() ? "Core" : "", "Loop<::", ufunc.kernel, ", ", inputs, ", ", outputs,
-                ", ", spec, ufunc.is_generalized() ? ", TeamKind::" + ufunc.record(loop).team : "", ">;\n");
+  return concat(
+      takes_call(ufunc) ? call_spec(ufunc, loop, spec, table) : "", "using ", name, " = ",
+      ufunc.is_generalized() ? "Core" : "", "Loop<::", ufunc.kernel, ", ", inputs, ", ", outputs, ", ", spec,
+      ", ", ufunc.is_generalized() ? "TeamKind::" + ufunc.record(loop).team : build_arguments(ufunc, types),
+      ">;\n");
 }
 
 /// The text holds only names and punctuation that the table's parsers passed. "?" is escaped for trigraphs'

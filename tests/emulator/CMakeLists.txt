@@ -67,7 +67,7 @@ function(ufkit_emulate_plugin name folder)
   endforeach()
 endfunction()
 
-get_directory_property(shipped DIRECTORY "${PROJECT_SOURCE_DIR}/plugins" DEFINITION UFKIT_PLUGINS)
-foreach(name IN LISTS shipped)
+# The other shipped plugins would only run the same kernels around other functors, and take long to build.
+foreach(name log linalg)
   ufkit_emulate_plugin(${name} "${UFKIT_EMULATED_DIR}/lib/${UFKIT_SHIPPED_PLUGINS}")
 endforeach()

@@ -142,9 +142,35 @@ std::map<DType, double> read_max_ulp(const JsonNode& node, const std::vector<Loo
   return bounds;
 }
 
+Optimize parse_optimize(const JsonNode& node, const std::string& name) {
+  const auto* found = std::ranges::find(optimize_names, name);
+  if (found == optimize_names.end())
+    node.fail(concat("cannot optimize for ", quote(name),
+                     suggest(name, {optimize_names.begin(), optimize_names.end()})));
+  return static_cast<Optimize>(found - optimize_names.begin());
+}
+
+std::map<DType, Optimize> read_optimize(const JsonNode& node, const UfuncSpec& ufunc) {
+  if (ufunc.is_generalized()) node.fail(R"("optimize" is for elementwise ufuncs)");
+  std::map<DType, Optimize> aims;
+  if (node.kind == JsonNode::Kind::string) {
+    for (const LoopTypes& loop : ufunc.loops) aims[loop.inputs[0]] = parse_optimize(node, node.text);
+    return aims;
+  }
+  for (const JsonNode& member : node.members()) {
+    const Optimize aim = parse_optimize(member, member.key);
+    for (const DType dtype : parse_at(member, [&] { return parse_type_list(member.as_short_string()); })) {
+      if (!aims.emplace(dtype, aim).second) member.fail(concat(to_string(dtype), " is listed twice"));
+    }
+  }
+  return aims;
+}
+
 UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
-  node.allow_only({"doc", "kernel", "loops", "max_ulp", "reproducible", "signature", "team", "dims", "params",
-                   "scratch", "errors", "reference", "ulp_of", "domain", "check_with"});
+  node.allow_only(
+      {"doc",        "kernel",   "loops",       "max_ulp",      "reproducible",      "signature", "team",
+       "dims",       "params",   "scratch",     "errors",       "reference",         "ulp_of",    "domain",
+       "check_with", "identity", "reorderable", "reduce_types", "accumulator_types", "optimize"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
   const JsonNode* errors = node.find("errors");
@@ -152,6 +178,8 @@ UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
              ufunc, expansion);
   read_call_keys(node, ufunc);
   read_check_keys(node, ufunc);
+  read_method_keys(node, ufunc);
+  if (const JsonNode* optimize = node.find("optimize")) ufunc.optimize = read_optimize(*optimize, ufunc);
   if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
   if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_functor(*kernel);
   if (const JsonNode* bounds = node.find("max_ulp")) ufunc.max_ulp = read_max_ulp(*bounds, ufunc.loops);

@@ -53,6 +53,19 @@ struct CheckSpec {
   std::vector<std::vector<Keyword>> check_with;
 };
 
+struct ReductionSpec {
+  std::optional<ParamValue> identity;
+  bool reorderable = false;
+  /// By the array's type: what it is reduced in, unless the caller gives `dtype` or `out`.
+  std::map<DType, DType> result_types;
+  /// By the loop's type: a wider one for the running result, which is then rounded once.
+  std::map<DType, DType> accumulator_types;
+};
+
+/// How much code a loop gets.
+enum class Optimize : std::uint8_t { speed, balanced, size };
+inline constexpr std::array<std::string_view, 3> optimize_names{"speed", "balanced", "size"};
+
 struct UfuncSpec {
   std::string name;
   std::string doc;
@@ -63,6 +76,9 @@ struct UfuncSpec {
   /// By output type.
   std::map<DType, double> max_ulp;
   bool reproducible = false;
+  /// By the first input's type. One that is not listed is built for speed.
+  std::map<DType, Optimize> optimize;
+  ReductionSpec reduction;
   CheckSpec checking;
   std::vector<ParamInfo> params;
   /// For each loop.
@@ -79,6 +95,7 @@ struct UfuncSpec {
   std::size_t nin() const { return loops.front().inputs.size(); }
   std::size_t nout() const { return loops.front().outputs.size(); }
   bool is_generalized() const { return !signature.dims.empty(); }
+  bool can_reduce() const { return nin() == 2 && nout() == 1 && !is_generalized(); }
   /// The output-only dimensions that have no expression.
   std::vector<std::string> size_keywords() const;
   std::optional<DType> scratch_dtype(std::size_t loop) const;

@@ -29,6 +29,9 @@ std::vector<FailureInfo> read_errors(const JsonNode& node);
 /// `signature`, `team`, `params`, `dims` and `scratch`. The loops must have been read.
 void read_call_keys(const JsonNode& node, UfuncSpec& ufunc);
 
+/// `identity`, `reorderable`, `reduce_types` and `accumulator_types`. The call keys must have been read.
+void read_method_keys(const JsonNode& node, UfuncSpec& ufunc);
+
 /// `reference`, `ulp_of`, `domain` and `check_with`. The call keys must have been read.
 void read_check_keys(const JsonNode& node, UfuncSpec& ufunc);
 

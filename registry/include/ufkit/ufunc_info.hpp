@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ufkit/keywords.hpp"
@@ -45,14 +46,24 @@ class UfuncInfo {
 
   /// The table's bound on the error of results of that dtype, in units in the last place.
   std::optional<double> max_ulp(DType output) const;
+  /// Whose last place that counts: "result", "norm", "inputs" or "scale".
+  std::string_view ulp_of() const;
   /// Whether the table promises the same bits from every CPU path and GPU, NaN payloads aside.
   bool reproducible() const;
+
+  /// What a reduction starts from, before it is cast to the loop's type.
+  std::optional<ParamValue> identity() const;
+  /// Whether a reduction may take its elements in any order and grouping.
+  bool reorderable() const;
 
   /// The kinds of device that the library has code for. It opens the library, so it may throw PluginError.
   std::vector<DeviceKind> devices() const;
 
   /// The loop that a call would run, and the casts around it. Throws what the call would: a TypeError.
   Resolution resolve(const std::vector<InputType>& inputs, const ResolveOptions& options = {}) const;
+
+  /// The loop that `reduce`, `accumulate` or `reduceat` would run. Its input 0 is the result so far.
+  Resolution resolve_reduction(DType input, const ReduceTypeOptions& options = {}) const;
 
   /// The shapes that a call would give, with () for a scalar input. Throws what the call would.
   std::vector<Shape> output_shapes(const std::vector<Shape>& inputs, const ShapeOptions& options = {}) const;

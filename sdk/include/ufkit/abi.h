@@ -125,6 +125,10 @@ typedef struct ufkit_plan {
    * more than `scratch_limit` bytes at once, unless one core needs more. */
   int64_t scratch_count;
   int64_t scratch_limit;
+
+  /* For `reduce` and `scan`: nonzero if a line's elements may be combined in any order and grouping. The
+   * loop's choice must depend only on the plan, so that a repeated call gives the same bits. */
+  int64_t may_reorder;
 } ufkit_plan;
 
 /* ufkit_entry_points.flags: what a loop does itself. The host does the rest, through temporaries. */
@@ -140,6 +144,16 @@ typedef struct ufkit_entry_points {
   ufkit_status (*map)(const ufkit_plan* plan, const ufkit_host* host);
   /* Null, or a string for each operand: the other dtypes that the loop converts as it loads or stores. */
   const char* const* casts;
+  /* Optional, for a loop "TT->T"; without them the host builds the methods from `map`. They take the plan of
+   * a gufunc "(),(n)->()" or "(),(n)->(n)", whose operands are a start, a line and its result: the start and
+   * the line folded from the left, with `scan` keeping every step.
+   *
+   * Whatever the flags, they take any strides, and the start may be a constant. Its data is null if the
+   * line's first element is to start instead. n is at least 1. The line may have a type from casts[1]. The
+   * result may be the very same elements as the line or the start. A failure's index is 0. On the CPU the
+   * batch has one axis, and the host does the threading. */
+  ufkit_status (*reduce)(const ufkit_plan* plan, const ufkit_host* host);
+  ufkit_status (*scan)(const ufkit_plan* plan, const ufkit_host* host);
 } ufkit_entry_points;
 
 typedef struct ufkit_loop {

@@ -35,9 +35,9 @@ ufkit_status subtract_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
   return {UFKIT_OK, nullptr};
 }
 
-const ufkit_entry_points cpu{sizeof cpu, UFKIT_TAKES_STRIDES, subtract_on_cpu, nullptr};
+const ufkit_entry_points cpu{sizeof cpu, UFKIT_TAKES_STRIDES, subtract_on_cpu, nullptr, nullptr, nullptr};
 #ifdef UFKIT_PLUGIN_HAS_CUDA
-const ufkit_entry_points cuda{sizeof cuda, 0, subtract_on_cuda, nullptr};
+const ufkit_entry_points cuda{sizeof cuda, 0, subtract_on_cuda, nullptr, nullptr, nullptr};
 #else
 const ufkit_entry_points cuda{};
 #endif

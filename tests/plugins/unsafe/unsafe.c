@@ -34,7 +34,8 @@ static void negate_all(const ufkit_plan* plan, int axis, char* x, char* y, int i
     __VA_ARGS__;                                                             \
     return (ufkit_status){UFKIT_OK, NULL};                                   \
   }                                                                          \
-  static const ufkit_entry_points name##_code = {sizeof(ufkit_entry_points), takes, name, NULL};
+  static const ufkit_entry_points name##_code = {                            \
+      .struct_size = sizeof(ufkit_entry_points), .flags = takes, .map = name};
 
 BODY(sound, 0, negate(plan, 0, COUNT))
 BODY(chatty, 0, negate(plan, 0, COUNT); if (COUNT == 1) puts("hello"))

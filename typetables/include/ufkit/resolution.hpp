@@ -86,6 +86,14 @@ struct ResolveOptions {
   DeviceKind device = DeviceKind::cpu;
 };
 
+/// What the loop of `reduce`, `accumulate` or `reduceat` depends on, beside the array's dtype.
+struct ReduceTypeOptions {
+  std::optional<DType> dtype{};
+  /// Unlike a call's, it takes part in the choice.
+  std::optional<DType> out{};
+  DeviceKind device = DeviceKind::cpu;
+};
+
 struct Cast {
   bool is_output = false;
   /// Counts among the inputs, or among the outputs.

@@ -97,6 +97,9 @@ ContiguousLoop choose_contiguous([[maybe_unused]] int isa) {
   return run_baseline<L>;
 }
 
+template <class L>
+inline constexpr int widest_isa = L::aim == Optimize::size ? UFKIT_ISA_AVX2 : UFKIT_ISA_AVX512;
+
 [[gnu::noinline]] inline ufkit_status run_guarded(ContiguousLoop loop, const ufkit_plan& plan) noexcept {
   Guard guard;
   guard.run([&] { lower_slot(plan.error_slot, loop(plan.data, plan.shape[0], plan.params)); });
@@ -105,10 +108,11 @@ ContiguousLoop choose_contiguous([[maybe_unused]] int isa) {
 
 template <class L>
 ufkit_status map_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
-  return run_guarded(choose_contiguous<L>(host->cpu_isa), *plan);
+  return run_guarded(choose_contiguous<L, widest_isa<L>>(host->cpu_isa), *plan);
 }
 
 template <class L>
-inline constexpr ufkit_entry_points cpu_entry_points{sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr};
+inline constexpr ufkit_entry_points cpu_entry_points{
+    sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr, nullptr, nullptr};
 
 }  // namespace ufkit::sdk::detail

@@ -89,13 +89,22 @@ UFKIT_FN constexpr int largest(Sizes... sizes) {
   return most;
 }
 
-template <class Op, class Inputs, class Outputs, class Spec = NoCall>
+/// The table's `optimize`.
+enum class Optimize : uint8_t { speed, balanced, size };
+
+template <class Op, class Inputs, class Outputs, class Spec = NoCall, Optimize Aim = Optimize::speed,
+          bool Reorderable = false>
 struct Loop;
 
-template <class Op, class... In, class... Out, class CallSpec>
-struct Loop<Op, Operands<In...>, Operands<Out...>, CallSpec> {
+template <class Op, class... In, class... Out, class CallSpec, Optimize Aim, bool Reorderable>
+struct Loop<Op, Operands<In...>, Operands<Out...>, CallSpec, Aim, Reorderable> {
   using Kernel = Op;
   using Spec = CallSpec;
+  using Inputs = Operands<In...>;
+  using Outputs = Operands<Out...>;
+
+  static constexpr Optimize aim = Aim;
+  static constexpr bool reorderable = Reorderable;
 
   static constexpr bool can_fail = Spec::error_count > 0;
 

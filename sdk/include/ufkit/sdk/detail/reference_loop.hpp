@@ -192,8 +192,8 @@ struct Widening<Runner, Named, Spec, Operands<Ins...>, Operands<Outs...>> {
 template <class Functor, class L>
 struct Reference;
 
-template <class Functor, class Op, class Inputs, class Outputs, class Spec>
-struct Reference<Functor, Loop<Op, Inputs, Outputs, Spec>>
+template <class Functor, class Op, class Inputs, class Outputs, class Spec, Optimize Aim, bool Reorderable>
+struct Reference<Functor, Loop<Op, Inputs, Outputs, Spec, Aim, Reorderable>>
     : Widening<ElementReference, Functor, Spec, Inputs, Outputs> {};
 
 template <class Functor, class Op, class Inputs, class Outputs, class Spec, TeamKind Kind>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ufkit/sdk/detail/element_types.hpp"
+#include "ufkit/sdk/detail/loop.hpp"
 
 namespace ufkit::sdk::detail {
 
@@ -41,6 +42,18 @@ struct FusedCasts {
     }
   }
 };
+
+template <bool Fuses, class Op>
+struct CastsIf : FusedCasts<Op> {};
+
+template <class Op>
+struct CastsIf<false, Op> {
+  static UFKIT_FN constexpr const char* loads(char /*to*/) { return ""; }
+  static UFKIT_FN constexpr const char* stores(char /*from*/) { return ""; }
+};
+
+template <class L>
+using CastsOf = CastsIf<L::aim == Optimize::speed, typename L::Kernel>;
 
 UFKIT_FN constexpr bool lists(const char* characters, char character) {
   while (*characters != '\0' && *characters != character) ++characters;

@@ -173,7 +173,7 @@ template <class L>
 UFKIT_KERNEL(GeneralTuning<L>::threads)
 general_kernel(UFKIT_KERNEL_PARAMETER GeneralArguments<L::operand_count> arguments) {
   using Tuning = GeneralTuning<L>;
-  using Casts = FusedCasts<typename L::Kernel>;
+  using Casts = CastsOf<L>;
   using Elements = RunGroup<Tuning::elements, Tuning::pack>;
 
   uint32_t index = block_index() * Tuning::threads + thread_index();

@@ -42,16 +42,16 @@ template <int Count>
 struct Kernels {
   std::array<char, Count> dtypes;
   int param_count;
+  /// Only the general kernel's function is never null.
   Kernel<DenseArguments<Count>> dense;
   Kernel<GeneralArguments<Count>> general;
-  /// Its function is null where a tile would not fit.
   Kernel<TiledArguments<Count>> tiled;
 };
 
 template <int Count>
 cudaError_t launch_piece(const Kernels<Count>& kernels, const Work& work) {
   const auto& [dtypes, param_count, dense, general, tiled] = kernels;
-  if (suits_dense(work, dense.pack))
+  if (dense.function != nullptr && suits_dense(work, dense.pack))
     return dense.launch(plan_dense<Count>(work, dense.extent, dense.threads), work.stream);
   if (const int rows = tiled.function == nullptr ? -1 : axis_to_tile(work); rows >= 0) {
     return tiled.launch(plan_tiled<Count>(work, rows, tiled.extent), work.stream);
@@ -72,24 +72,23 @@ template <int Count>
   return error;
 }
 
-template <class L>
+template <class L, class = typename L::Inputs, class = typename L::Outputs>
 struct CudaLoop;
 
-template <class Op, class... In, class... Out, class Spec>
-struct CudaLoop<Loop<Op, Operands<In...>, Operands<Out...>, Spec>> {
-  using L = Loop<Op, Operands<In...>, Operands<Out...>, Spec>;
-
+template <class L, class... In, class... Out>
+struct CudaLoop<L, Operands<In...>, Operands<Out...>> {
   static constexpr std::array<const char*, L::operand_count> casts{
-      FusedCasts<Op>::loads(character_of<typename In::Type>)...,
-      FusedCasts<Op>::stores(character_of<typename Out::Type>)...};
+      CastsOf<L>::loads(character_of<typename In::Type>)...,
+      CastsOf<L>::stores(character_of<typename Out::Type>)...};
 
   static ufkit_status map(const ufkit_plan* plan, const ufkit_host* /*host*/) {
     Kernels<L::operand_count> kernels{
         {character_of<typename In::Type>..., character_of<typename Out::Type>...},
-        Spec::param_count,
-        {dense_kernel<L>, DenseTuning<L>::threads, DenseTuning<L>::elements, DenseTuning<L>::pack},
+        L::Spec::param_count,
+        {nullptr, DenseTuning<L>::threads, DenseTuning<L>::elements, DenseTuning<L>::pack},
         {general_kernel<L>, GeneralTuning<L>::threads, GeneralTuning<L>::elements, GeneralTuning<L>::pack},
         {nullptr, TiledTuning<L>::threads, TiledTuning<L>::side, 1}};
+    if constexpr (L::aim != Optimize::size) kernels.dense.function = dense_kernel<L>;
     if constexpr (TiledTuning<L>::fits) kernels.tiled.function = tiled_kernel<L>;
     return status_of(launch_all(kernels, *plan));
   }
@@ -97,8 +96,12 @@ struct CudaLoop<Loop<Op, Operands<In...>, Operands<Out...>, Spec>> {
 
 template <class L>
 constexpr ufkit_entry_points cuda_entry_points() {
-  return {sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES | UFKIT_TAKES_MASK | UFKIT_TAKES_CONSTANTS,
-          CudaLoop<L>::map, CudaLoop<L>::casts.data()};
+  return {sizeof(ufkit_entry_points),
+          UFKIT_TAKES_STRIDES | UFKIT_TAKES_MASK | UFKIT_TAKES_CONSTANTS,
+          CudaLoop<L>::map,
+          CudaLoop<L>::casts.data(),
+          nullptr,
+          nullptr};
 }
 
 }  // namespace ufkit::sdk::detail

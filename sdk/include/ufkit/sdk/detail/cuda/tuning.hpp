@@ -2,7 +2,7 @@
 // shapes on an NVIDIA H200.
 #pragma once
 
-#include "ufkit/sdk/config.hpp"
+#include "ufkit/sdk/detail/loop.hpp"
 
 namespace ufkit::sdk::detail {
 
@@ -32,8 +32,9 @@ struct DenseTuning {
 template <class L>
 struct GeneralTuning {
   static constexpr int threads = 128;
+  static constexpr int most = L::aim == Optimize::speed ? 8 : L::aim == Optimize::balanced ? 4 : 1;
   static constexpr int elements =
-      fit_registers(L::takes_complex ? 2 * pack_bytes / L::widest : 8, L::element_bytes);
+      fit_registers(smaller(most, L::takes_complex ? 2 * pack_bytes / L::widest : 8), L::element_bytes);
   static constexpr int pack = smaller(smaller(elements, 4), pack_bytes / L::widest);
 };
 
@@ -41,7 +42,7 @@ struct GeneralTuning {
 /// inputs take a smaller tile, and past the 48 KiB of static shared memory none.
 template <class L>
 struct TiledTuning {
-  static constexpr bool fits = L::input_bytes <= 40;
+  static constexpr bool fits = L::aim == Optimize::speed && L::input_bytes <= 40;
   static constexpr int side = L::input_bytes <= 8 ? 64 : 32;
   static constexpr int threads = 4 * side;
 };

@@ -1,0 +1,53 @@
+// The keys that say how a ufunc reduces.
+#include <cmath>
+#include <limits>
+
+#include "typetables/src/dtype_facts.hpp"
+#include "typetables/src/loop_types.hpp"
+#include "typetables/src/table_keys.hpp"
+#include "typetables/src/text.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+ParamValue read_identity(const JsonNode& node) {
+  if (node.kind == JsonNode::Kind::boolean) return node.as_bool();
+  if (node.kind != JsonNode::Kind::string) {
+    const double number = node.as_number();
+    const bool is_whole = number == std::floor(number) && std::abs(number) <= 0x1p53;
+    return is_whole ? ParamValue(static_cast<std::int64_t>(number)) : ParamValue(number);
+  }
+  if (node.text != "inf" && node.text != "-inf")
+    node.fail(concat(R"(expected a number, true, false, "inf" or "-inf", not )", quote(node.text)));
+  return (node.text == "inf" ? 1 : -1) * std::numeric_limits<double>::infinity();
+}
+
+/// `{"bh": "l"}` gives l for b and for h.
+std::map<DType, DType> read_type_map(const JsonNode& node) {
+  std::map<DType, DType> types;
+  for (const JsonNode& member : node.members()) {
+    const DType to = parse_at(member, [&] { return parse_dtype(member.as_short_string()); });
+    for (const DType from : parse_at(member, [&] { return parse_type_list(member.key); })) {
+      if (!types.emplace(from, to).second) member.fail(concat(to_string(from), " is listed twice"));
+    }
+  }
+  return types;
+}
+
+}  // namespace
+
+void read_method_keys(const JsonNode& node, UfuncSpec& ufunc) {
+  for (const char* key : {"identity", "reorderable", "reduce_types", "accumulator_types"}) {
+    const JsonNode* member = node.find(key);
+    if (member != nullptr && !ufunc.can_reduce())
+      member->fail(concat(quote(key), " needs an elementwise ufunc with two inputs and one output"));
+  }
+  ReductionSpec& reduction = ufunc.reduction;
+  if (const JsonNode* identity = node.find("identity")) reduction.identity = read_identity(*identity);
+  if (const JsonNode* reorderable = node.find("reorderable")) reduction.reorderable = reorderable->as_bool();
+  if (const JsonNode* types = node.find("reduce_types")) reduction.result_types = read_type_map(*types);
+  if (const JsonNode* types = node.find("accumulator_types"))
+    reduction.accumulator_types = read_type_map(*types);
+}
+
+}  // namespace ufkit::detail
