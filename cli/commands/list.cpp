@@ -46,12 +46,17 @@ std::string call_in_brief(const UfuncInfo& ufunc) {
   return words.empty() ? "-" : join(words, " ");
 }
 
+std::string description(const UfuncInfo& ufunc) {
+  std::string first_line = ufunc.doc().substr(0, ufunc.doc().find('\n'));
+  if (ufunc.aliases().empty()) return first_line;
+  return first_line + (first_line.empty() ? "" : " ") + "Also called " + join(ufunc.aliases(), ", ") + ".";
+}
+
 std::string as_text(const Registry& registry) {
   std::vector<Row> rows{{"UFUNC", "PLUGIN", "CALL", "LOOPS", "DESCRIPTION"}};
   for (const UfuncInfo& ufunc : registry.ufuncs()) {
-    const std::string first_line = ufunc.doc().substr(0, ufunc.doc().find('\n'));
-    rows.push_back(
-        {shortest_name(ufunc), ufunc.plugin_name(), call_in_brief(ufunc), loops_in_brief(ufunc), first_line});
+    rows.push_back({shortest_name(ufunc), ufunc.plugin_name(), call_in_brief(ufunc), loops_in_brief(ufunc),
+                    description(ufunc)});
   }
   return align_columns(rows);
 }

@@ -109,13 +109,14 @@ std::vector<Row> error_rows(const UfuncInfo& ufunc) {
 }
 
 std::string as_text(const UfuncInfo& ufunc, const PluginInfo& plugin, const LibraryState& library) {
-  const std::vector<Row> facts{
+  std::vector<Row> facts{
       {"signature", ufunc.signature().value_or("none: elementwise")},
       {"plugin", plugin.name + " " + plugin.version},
       {"table", plugin.table.string()},
       {"library", plugin.library.string()},
       {"devices", library.error ? "unknown: " + *library.error : join(library.devices, ", ")},
       {"reproducible", ufunc.reproducible() ? "yes" : "not promised"}};
+  if (!ufunc.aliases().empty()) facts.insert(facts.begin(), {"aliases", join(ufunc.aliases(), ", ")});
   const std::string title = shortest_name(ufunc) + (ufunc.doc().empty() ? "" : ": " + ufunc.doc());
   std::string text = without_controls(title, "\n\t") + "\n\n" + align_columns(facts);
   for (const std::vector<Row>& rows : {keyword_rows(ufunc), loop_rows(ufunc), error_rows(ufunc)}) {

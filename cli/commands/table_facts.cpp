@@ -39,6 +39,7 @@ Json errors_by_loop(const UfuncInfo& ufunc) {
 Json table_facts(const UfuncInfo& ufunc) {
   return {{"name", shortest_name(ufunc)},
           {"qualified_name", ufunc.qualified_name()},
+          {"aliases", ufunc.aliases()},
           {"plugin", ufunc.plugin_name()},
           {"doc", ufunc.doc()},
           {"nin", ufunc.nin()},

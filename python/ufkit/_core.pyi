@@ -94,6 +94,7 @@ class Array:
 
 class UfuncInfo:
     name: str
+    aliases: list[str]
     doc: str
     nin: int
     nout: int

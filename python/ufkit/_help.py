@@ -60,6 +60,7 @@ def describe(ufunc: Ufunc) -> str:
     paragraphs = [
         textwrap.fill(f"{ufunc.name}{call_signature(ufunc)}", _WIDTH, subsequent_indent="    "),
         ufunc._info.doc,
+        *_section("Aliases", ufunc.aliases),
         *_section("Core dimensions", [ufunc.signature] if ufunc.signature else []),
         *_section("Loops", [" ".join(ufunc.types)]),
         *_section("Parameters", [*map(_param_line, ufunc.params.values()), *sizes]),

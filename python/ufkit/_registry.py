@@ -33,7 +33,8 @@ _by_table: dict[Path, Plugin] = {}
 def _plugin(fields: _PluginFields) -> Plugin:
     name, version, table, library, infos = fields
     if table not in _by_table:
-        made = {info.name: Ufunc(info, name, table) for info in infos}
+        members = [Ufunc(info, name, table) for info in infos]
+        made = {key: member for member in members for key in (member.name, *member.aliases)}
         _by_table.setdefault(table, Plugin(name, version, table, library, MappingProxyType(made)))
     return _by_table[table]
 
@@ -43,7 +44,7 @@ def _by_name(plugins: Iterable[Plugin]) -> dict[str, Ufunc]:
     named: dict[str, Ufunc] = {}
     for plugin in plugins:
         for name, member in plugin.ufuncs.items():
-            named[member.__name__ if name in named else name] = member
+            named[f"{plugin.name}.{name}" if name in named else name] = member
     return named
 
 
@@ -56,7 +57,7 @@ class Namespace:
     def __getitem__(self, name: str) -> Ufunc:
         members: dict[str, Ufunc] = vars(self)
         for key, member in members.items():
-            if name in (key, member.__name__):
+            if name in (key, f"{member.plugin}.{key}"):
                 return member
         raise NotFoundError(f"no ufunc there is called {name!r}; there are: {', '.join(members) or 'none'}")
 
@@ -83,7 +84,7 @@ def plugins() -> dict[str, Plugin]:
 
 
 def ufuncs() -> dict[str, Ufunc]:
-    """Every ufunc by name. One whose name an earlier plugin has stands under "plugin.name"."""
+    """Every ufunc by name and by alias. One whose name an earlier plugin has stands under "plugin.name"."""
     return _by_name(plugins().values())
 
 

@@ -40,6 +40,11 @@ class Ufunc(_core.Callable):
         return self._info.name
 
     @property
+    def aliases(self) -> list[str]:
+        """Further names that give this same object."""
+        return self._info.aliases
+
+    @property
     def plugin(self) -> str:
         """The name of its plugin."""
         return self._plugin

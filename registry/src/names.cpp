@@ -5,10 +5,18 @@
 
 namespace ufkit::detail {
 
+std::vector<std::string> names_of(const UfuncInfo& ufunc) {
+  std::vector<std::string> names = ufunc.aliases();
+  names.insert(names.begin(), ufunc.name());
+  return names;
+}
+
 void Names::add(const PluginInfo& plugin) {
   for (const UfuncInfo& ufunc : plugin.ufuncs) {
-    ufuncs_.emplace(ufunc.name(), ufunc);
-    ufuncs_.emplace(ufunc.qualified_name(), ufunc);
+    for (const std::string& name : names_of(ufunc)) {
+      ufuncs_.emplace(name, ufunc);
+      ufuncs_.emplace(plugin.name + '.' + name, ufunc);
+    }
   }
 }
 

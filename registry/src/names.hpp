@@ -10,6 +10,9 @@
 
 namespace ufkit::detail {
 
+/// Its name, and then its aliases.
+std::vector<std::string> names_of(const UfuncInfo& ufunc);
+
 class Names {
  public:
   /// Gives the plugin's ufuncs those of their bare and qualified names that are still free.

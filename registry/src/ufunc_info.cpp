@@ -11,6 +11,7 @@ namespace ufkit {
 
 const std::string& UfuncInfo::name() const { return entry_->spec().name; }
 std::string UfuncInfo::qualified_name() const { return plugin_name() + '.' + name(); }
+const std::vector<std::string>& UfuncInfo::aliases() const { return entry_->spec().aliases; }
 const std::string& UfuncInfo::plugin_name() const { return entry_->plugin(); }
 const std::string& UfuncInfo::doc() const { return entry_->spec().doc; }
 std::size_t UfuncInfo::nin() const { return entry_->spec().nin(); }

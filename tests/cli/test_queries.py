@@ -41,6 +41,14 @@ def test_show_gives_what_the_table_says(ufkit):
     assert re.search(r"^devices +cpu", text, re.MULTILINE)
 
 
+def test_an_alias_stands_for_its_ufunc(ufkit):
+    shown = ufkit.json("show", "ops.breadths")
+    assert (shown["name"], shown["aliases"]) == ("widths", ["sizes", "breadths"])
+    assert re.search(r"^aliases +sizes, breadths$", ufkit("show", "sizes").stdout, re.MULTILINE)
+    assert re.search(r"^widths .* Also called sizes, breadths\.$", ufkit("list").stdout, re.MULTILINE)
+    assert "widths" in ufkit("check", "ops", "--ufunc", "sizes", "--device", "cpu").stdout
+
+
 def test_resolve_names_the_loop_and_the_casts(ufkit):
     assert ufkit.json("resolve", "log", "int32") == {
         "qualified_name": "log.log",

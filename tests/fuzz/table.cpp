@@ -64,7 +64,7 @@ Target table_target() {
   const std::string saved_on_windows =
       "\xEF\xBB\xBF{\"$schema\": \"s\", /* a note */ \"format\": 1, \"plugin\": \"p\", \"version\": "
       "\"2\",\r\n"
-      R"("sources": ["p.hpp"], "ufuncs": {"f": {"loops": ["f->f"]}, "g": {"loops": ["int8, f4 -> bool"]}}})";
+      R"("sources": ["p.hpp"], "ufuncs": {"f": {"loops": ["f->f"]}, "g": {"aliases": ["h"], "loops": ["int8, f4 -> bool"]}}})";
   return {
       "table",
       check,

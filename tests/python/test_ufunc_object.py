@@ -63,6 +63,13 @@ def test_every_way_of_naming_a_ufunc_gives_the_one_object():
     assert {"log2", "load"} <= set(dir(ufkit))
 
 
+def test_an_alias_gives_the_same_object(ops):
+    found = [ops.sizes, ops["ops.breadths"], ufkit.sizes, ufkit.ufunc("ops.sizes"), ufkit.ufuncs()["sizes"]]
+    assert all(one is ops.widths for one in found)
+    assert (ops.sizes.name, ops.sizes.aliases) == ("widths", ["sizes", "breadths"])
+    assert "breadths" in ops.widths.__doc__
+
+
 def test_an_unknown_name_suggests_the_nearest(ops):
     with pytest.raises(AttributeError, match='did you mean "log10"'):
         ufkit.lgo10  # noqa: B018

@@ -92,6 +92,17 @@ TEST(Registry, GivesABareNameToTheFirstThatDeclaresIt) {
               HasSubstr("already belongs to " + (first.path() / "zebra.json").string()));
 }
 
+TEST(Registry, FindsAUfuncByItsAliases) {
+  const ScratchFolder folder;
+  for (const char* name : {"ant", "bee"})
+    drop(folder, name, R"("plain_subtract": {"loops": ["dd->d"], "aliases": ["minus"]})");
+  const Registry registry({folder.path()});
+  EXPECT_EQ(registry.find("minus"), registry.find("ant.plain_subtract"));
+  EXPECT_EQ(registry.find("bee.minus"), registry.find("bee.plain_subtract"));
+  EXPECT_EQ(difference(registry.find("minus")), 2);
+  EXPECT_EQ(registry.ufuncs().size(), 2);
+}
+
 TEST(Registry, ReportsAndSkipsBadPlugins) {
   const ScratchFolder folder;
   folder.write("broken.json", "{");

@@ -72,7 +72,8 @@ TEST(Tables, TakeNamesAndVariablesForTypes) {
 }
 
 TEST(Tables, ExpandAlikeInAnyOrderOfKeys) {
-  for (const char* keys : {R"("types": "UT->T", "U": "il", "T": "fd")", R"("T": "fd", "U": "il", "types": "UT->T")"})
+  for (const char* keys :
+       {R"("types": "UT->T", "U": "il", "T": "fd")", R"("T": "fd", "U": "il", "types": "UT->T")"})
     EXPECT_THAT(loops_of(std::string("{") + keys + "}"), ElementsAre("if->f", "id->d", "lf->f", "ld->d"));
 }
 
@@ -113,6 +114,18 @@ TEST(Tables, RefuseWhatMakesNoSense) {
   EXPECT_ERROR(parse("[]"), TableError, "expected an object");
 }
 
+TEST(Tables, GiveEachAliasToOneUfunc) {
+  const auto aliased = [](const std::string& list) {
+    return parse(
+        with("\"reproducible\": true", "\"aliases\": " + list + R"(}, "later": {"loops": ["f->f"])"));
+  };
+  EXPECT_THAT(aliased(R"(["double", "x2"])").ufuncs[0].aliases, ElementsAre("double", "x2"));
+  for (const char* list : {R"(["twice"])", R"(["later"])", R"(["x2", "x2"])"})
+    EXPECT_ERROR(aliased(list), TableError, "twice.aliases[", "already has a ufunc called");
+  EXPECT_ERROR(aliased(R"(["a.b"])"), TableError, "letters, digits and underscores");
+  EXPECT_ERROR(aliased(R"("x2")"), TableError, "found a string");
+}
+
 TEST(Tables, KeepNamesFromBecomingCode) {
   EXPECT_ERROR(parse(with("\"twice\"", R"("a\"; b")")), TableError, "letters, digits and underscores");
   EXPECT_ERROR(parse(with("mine::Twice", "X>; int y")), TableError, "name of a C++ type");
@@ -120,7 +133,8 @@ TEST(Tables, KeepNamesFromBecomingCode) {
 }
 
 TEST(Tables, PointAtBrokenJson) {
-  EXPECT_ERROR(parse(with("true", "true,")), TableError, "mine.json:13:", "not valid JSON", "comma after the last");
+  EXPECT_ERROR(parse(with("true", "true,")), TableError, "mine.json:13:", "not valid JSON",
+               "comma after the last");
   EXPECT_ERROR(parse(""), TableError, "mine.json:1:", "end of input");
   EXPECT_ERROR(parse(std::string("\xFF\xFE{\0}\0", 6)), TableError, "UTF-8");
   for (std::size_t length = 0; length < clean.size(); length += 7)
@@ -138,7 +152,8 @@ TEST(Tables, AreQuotedAsOneLineOfUtf8) {
 /// A table of that many ufuncs, each with these keys.
 std::string repeated(int count, const std::string& keys) {
   std::string text = R"({"format": 1, "plugin": "mine", "ufuncs": {)";
-  for (int i = 0; i < count; ++i) text += (i == 0 ? "\"f" : ", \"f") + std::to_string(i) + "\": {" + keys + "}";
+  for (int i = 0; i < count; ++i)
+    text += (i == 0 ? "\"f" : ", \"f") + std::to_string(i) + "\": {" + keys + "}";
   return text + "}}";
 }
 
@@ -158,7 +173,8 @@ TEST(Tables, LimitTextThatEachLoopRepeats) {
   for (const std::string& keys :
        {R"("loops": ["f->f)" + padding + "\"]", R"("loops": [{"T": "f", "types": "T->T)" + padding + "\"}]",
         R"("loops": [{"types": "T->T", "T": "f)" + padding + "\"}]",
-        loop + R"("errors": {"e": "x)" + padding + "\"}", loop + R"("kernel": "K)" + std::string(1024, 'k') + '"',
+        loop + R"("errors": {"e": "x)" + padding + "\"}",
+        loop + R"("kernel": "K)" + std::string(1024, 'k') + '"',
         loop + R"x("signature": "(n)->())x" + padding + '"',
         loop + R"x("signature": "(n)->()", "scratch": "n)x" + padding + '"'}) {
     EXPECT_ERROR(parse(repeated(1, keys)), TableError, "over the limit of 1024 bytes") << keys;

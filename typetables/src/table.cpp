@@ -170,7 +170,7 @@ UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
   node.allow_only(
       {"doc",        "kernel",   "loops",       "max_ulp",      "reproducible",      "signature", "team",
        "dims",       "params",   "scratch",     "errors",       "reference",         "ulp_of",    "domain",
-       "check_with", "identity", "reorderable", "reduce_types", "accumulator_types", "optimize"});
+       "check_with", "identity", "reorderable", "reduce_types", "accumulator_types", "optimize",  "aliases"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
   const JsonNode* errors = node.find("errors");
@@ -185,6 +185,31 @@ UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
   if (const JsonNode* bounds = node.find("max_ulp")) ufunc.max_ulp = read_max_ulp(*bounds, ufunc.loops);
   if (const JsonNode* reproducible = node.find("reproducible")) ufunc.reproducible = reproducible->as_bool();
   return ufunc;
+}
+
+/// `taken` has every name that the table's ufuncs go by so far.
+std::vector<std::string> read_aliases(const JsonNode& list, std::set<std::string>& taken) {
+  std::vector<std::string> aliases;
+  for (const JsonNode& item : list.items()) {
+    aliases.push_back(checked_name(item, item.as_short_string()));
+    if (!taken.insert(aliases.back()).second)
+      item.fail(concat("this table already has a ufunc called ", quote(aliases.back())));
+  }
+  return aliases;
+}
+
+std::vector<UfuncSpec> read_ufuncs(const JsonNode& node) {
+  std::set<std::string> names;
+  for (const JsonNode& member : node.members()) names.insert(member.key);
+  std::vector<UfuncSpec> ufuncs;
+  Expansion expansion;
+  for (const JsonNode& member : node.members()) {
+    ufuncs.push_back(read_ufunc(member, expansion));
+    if (const JsonNode* aliases = member.find("aliases"))
+      ufuncs.back().aliases = read_aliases(*aliases, names);
+  }
+  if (ufuncs.empty()) node.fail("a plugin needs at least one ufunc");
+  return ufuncs;
 }
 
 void check_format(const JsonNode& node) {
@@ -213,10 +238,7 @@ Table read_root(const JsonNode& root, const std::string& stem) {
   if (const JsonNode* sources = root.find("sources")) {
     for (const JsonNode& source : sources->items()) table.sources.push_back(source.as_string());
   }
-  const JsonNode& ufuncs = root.require("ufuncs");
-  Expansion expansion;
-  for (const JsonNode& ufunc : ufuncs.members()) table.ufuncs.push_back(read_ufunc(ufunc, expansion));
-  if (table.ufuncs.empty()) ufuncs.fail("a plugin needs at least one ufunc");
+  table.ufuncs = read_ufuncs(root.require("ufuncs"));
   return table;
 }
 

@@ -68,6 +68,7 @@ inline constexpr std::array<std::string_view, 3> optimize_names{"speed", "balanc
 
 struct UfuncSpec {
   std::string name;
+  std::vector<std::string> aliases;
   std::string doc;
   /// The C++ functor; empty in a hand-written plugin.
   std::string kernel;

@@ -6,6 +6,7 @@
 #include "commands/lookup.hpp"
 #include "commands/parse_flag.hpp"
 #include "io/console.hpp"
+#include "registry/src/names.hpp"
 #include "typetables/src/text.hpp"
 
 namespace ufkit::cli::checking {
@@ -70,12 +71,18 @@ std::vector<UfuncInfo> ufuncs_at(const fs::path& path) {
   return ufuncs;
 }
 
+std::vector<std::string> all_names(const std::vector<UfuncInfo>& ufuncs) {
+  std::vector<std::string> names;
+  for (const UfuncInfo& ufunc : ufuncs) std::ranges::move(detail::names_of(ufunc), std::back_inserter(names));
+  return names;
+}
+
 std::vector<UfuncInfo> ufuncs_named(const std::string& name, Prefer prefer) {
   const std::vector<PluginInfo> plugins = Registry::global().plugins();
   const std::vector<UfuncInfo> ufuncs = Registry::global().ufuncs();
   const auto plugin = std::ranges::find(plugins, name, &PluginInfo::name);
   if (plugin != plugins.end() &&
-      (prefer == Prefer::plugin || std::ranges::count(ufuncs, name, &UfuncInfo::name) == 0)) {
+      (prefer == Prefer::plugin || std::ranges::count(all_names(ufuncs), name) == 0)) {
     warn_of_skipped_plugins();
     return plugin->ufuncs;
   }
@@ -89,14 +96,14 @@ std::vector<UfuncInfo> ufuncs_named(const std::string& name, Prefer prefer) {
 }
 
 void keep_only(const std::vector<std::string>& wanted, std::vector<UfuncInfo>& ufuncs) {
-  std::vector<std::string> names(ufuncs.size());
-  std::ranges::transform(ufuncs, names.begin(), &UfuncInfo::name);
+  const std::vector<std::string> names = all_names(ufuncs);
   for (const std::string& name : wanted) {
     if (std::ranges::count(names, name) == 0)
       throw NotFoundError(concat("--ufunc: there is no ", detail::quote(name), detail::suggest(name, names)));
   }
-  std::erase_if(ufuncs,
-                [&](const UfuncInfo& ufunc) { return std::ranges::count(wanted, ufunc.name()) == 0; });
+  std::erase_if(ufuncs, [&](const UfuncInfo& ufunc) {
+    return std::ranges::find_first_of(wanted, detail::names_of(ufunc)) == wanted.end();
+  });
 }
 
 }  // namespace

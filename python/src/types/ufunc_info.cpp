@@ -103,6 +103,7 @@ std::vector<std::string_view> devices(const CoreUfunc& ufunc) {
 void add_ufunc_info(nb::module_& module) {
   nb::class_<CoreUfunc>(module, "UfuncInfo")
       .def_prop_ro("name", &CoreUfunc::name)
+      .def_prop_ro("aliases", &CoreUfunc::aliases)
       .def_prop_ro("doc", &CoreUfunc::doc)
       .def_prop_ro("nin", &CoreUfunc::nin)
       .def_prop_ro("nout", &CoreUfunc::nout)

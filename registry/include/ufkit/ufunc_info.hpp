@@ -26,6 +26,8 @@ class UfuncInfo {
   /// "plugin.name", which finds it in a registry unless an earlier plugin has the same name.
   /// `Registry::skipped` reports such a clash.
   std::string qualified_name() const;
+  /// Further names that find it, bare or after the plugin's name.
+  const std::vector<std::string>& aliases() const;
   const std::string& plugin_name() const;
   const std::string& doc() const;
 
