@@ -28,8 +28,8 @@ export XLA_PYTHON_CLIENT_PREALLOCATE=false
 # Time on a GPU is scarce, so one failure does not stop the later steps.
 failed=()
 ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error || failed+=(ctest)
-# tests/log only checks a table of constants, with mpmath, which the host need not have.
-python3 -m pytest --ignore=tests/log || failed+=(pytest)
+# The test left out only checks tables of constants, with mpmath, which the host need not have.
+python3 -m pytest --ignore=tests/sdk/test_coefficients.py || failed+=(pytest)
 
 "$build/bin/ufkit_bench" --benchmark_filter=^cuda || failed+=(benchmarks)
 PYTHONPATH=$build/python python3 bench/gpu_costs.py || failed+=("Python benchmarks")

@@ -1,34 +1,41 @@
 // log, log2 and log10. docs/log.md has the guarantees and the worst errors found.
-//
-// Everything is built from IEEE arithmetic, fma and integer operations, with selects in place of branches.
-// So the CPU loops vectorise, and every device gives the same bits.
 #pragma once
 
-#include "complex.hpp"
-#include "half.hpp"
-#include "real.hpp"
 #include "ufkit/sdk.hpp"
+#include "ufkit/sdk/reproducible/complex_log.hpp"
+#include "ufkit/sdk/reproducible/log.hpp"
 
 namespace logs {
 
-template <Base base>
-struct Logarithm {
-  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return half_log<base>(x); }
-  UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return half_log<base>(x); }
-  UFKIT_FN float operator()(float x) const { return real_log<base>(x); }
-  UFKIT_FN double operator()(double x) const { return real_log<base>(x); }
-
+struct Log {
+  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log(x); }
+  UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log(x); }
   template <class T>
-  UFKIT_FN ufkit::complex<T> operator()(ufkit::complex<T> z) const {
-    return complex_log<base>(z);
+  UFKIT_FN T operator()(T x) const {
+    return ufkit::reproducible::log(x);
   }
 };
 
-using Log = Logarithm<Base::e>;
-using Log2 = Logarithm<Base::two>;
-using Log10 = Logarithm<Base::ten>;
+struct Log2 {
+  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log2(x); }
+  UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log2(x); }
+  template <class T>
+  UFKIT_FN T operator()(T x) const {
+    return ufkit::reproducible::log2(x);
+  }
+};
 
-template <Base base>
+struct Log10 {
+  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log10(x); }
+  UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log10(x); }
+  template <class T>
+  UFKIT_FN T operator()(T x) const {
+    return ufkit::reproducible::log10(x);
+  }
+};
+
+/// A base of 0 stands for e.
+template <int base>
 struct Reference {
   template <class T>
   T operator()(T x) const {
@@ -43,12 +50,12 @@ struct Reference {
  private:
   template <class T>
   static T log_of_base() {
-    return base == Base::e ? T{1} : ufkit::math::log(T{base == Base::two ? 2 : 10});
+    return base == 0 ? T{1} : ufkit::math::log(T{base});
   }
 };
 
-using LogReference = Reference<Base::e>;
-using Log2Reference = Reference<Base::two>;
-using Log10Reference = Reference<Base::ten>;
+using LogReference = Reference<0>;
+using Log2Reference = Reference<2>;
+using Log10Reference = Reference<10>;
 
 }  // namespace logs

@@ -7,46 +7,24 @@
 //    add the eighths of a turn that this and step 1 took away.
 #pragma once
 
-#include "coefficients.hpp"
-#include "reduction.hpp"
-#include "series.hpp"
-#include "ufkit/sdk.hpp"
+#include "ufkit/sdk/complex.hpp"
+#include "ufkit/sdk/detail/numerics/log_series.hpp"
 
-namespace logs {
-
-/// A value that takes two floating-point numbers to hold.
-template <class T>
-struct Exact {
-  T rounded;
-  T error;
-};
-
-template <class T>
-UFKIT_FN Exact<T> exact_square(T x) {
-  const T square = x * x;
-  return {square, ufkit::math::fma(x, x, -square)};
-}
-
-template <class T>
-UFKIT_FN Exact<T> exact_sum(T larger, T smaller) {
-  const T sum = larger + smaller;
-  return {sum, smaller - (sum - larger)};
-}
+namespace ufkit::sdk::detail {
 
 /// The power of two that undoes the top three bits of a's exponent. It leaves a normal a at 1 or more, so
 /// scaling b loses only bits that b / a can't hold either.
 template <class T>
 UFKIT_FN T balancing_scale(T a) {
   constexpr Bits<T> top_of_exponent = Bits<T>{7} << (8 * sizeof(T) - 4);
-  const Bits<T> top = ufkit::bit_cast<Bits<T>>(a) & top_of_exponent;
-  return ufkit::bit_cast<T>(top ^ (2 * one_bits<T>));
+  const Bits<T> top = bit_cast<Bits<T>>(a) & top_of_exponent;
+  return bit_cast<T>(top ^ (2 * one_bits<T>));
 }
 
 /// (a^2 + b^2) / scale^2, for a >= b.
 template <class T>
-UFKIT_FN Reduced<T> reduce_norm(T a, T b, T scale) {
-  using ufkit::bit_cast;
-  using ufkit::math::fma;
+UFKIT_FN LogArgument<T> reduce_norm(T a, T b, T scale) {
+  using math::fma;
   const Exact<T> a2 = exact_square(a);
   const Exact<T> b2 = exact_square(b);
   const Exact<T> norm = exact_sum(a2.rounded, b2.rounded);
@@ -64,15 +42,14 @@ UFKIT_FN Reduced<T> reduce_norm(T a, T b, T scale) {
 /// K (eighths pi / 4 + atan t), for |t| <= 1/2.
 template <Base base, class T>
 UFKIT_FN T scaled_angle(T eighths, T t) {
-  using C = Coefficients<base, T>;
-  using ufkit::math::fma;
+  using C = LogCoefficients<base, T>;
+  using math::fma;
   const T tail = fma(t, C::atan_excess(t * t), eighths * C::eighth_turn_low);
   return fma(eighths, C::eighth_turn, fma(t, C::scale, tail));
 }
 
 template <Base base, class T>
-UFKIT_FN ufkit::complex<T> complex_log(ufkit::complex<T> z) {
-  namespace math = ufkit::math;
+UFKIT_FN complex<T> complex_log(complex<T> z) {
   const T infinity = math::infinity<T>();
 
   const T x = math::abs(z.re);
@@ -98,4 +75,24 @@ UFKIT_FN ufkit::complex<T> complex_log(ufkit::complex<T> z) {
   return {re, math::copysign(scaled_angle<base>(n + turned, t), z.im)};
 }
 
-}  // namespace logs
+}  // namespace ufkit::sdk::detail
+
+namespace ufkit::reproducible {
+
+/// Each part is within 3 ulp.
+template <class T>
+UFKIT_FN complex<T> log(complex<T> z) {
+  return sdk::detail::complex_log<sdk::detail::Base::e>(z);
+}
+
+template <class T>
+UFKIT_FN complex<T> log2(complex<T> z) {
+  return sdk::detail::complex_log<sdk::detail::Base::two>(z);
+}
+
+template <class T>
+UFKIT_FN complex<T> log10(complex<T> z) {
+  return sdk::detail::complex_log<sdk::detail::Base::ten>(z);
+}
+
+}  // namespace ufkit::reproducible

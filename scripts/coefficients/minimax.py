@@ -1,4 +1,4 @@
-"""Prints coefficients.hpp: `python make_coefficients.py > coefficients.hpp`.
+"""Fits polynomials and prints them as C++, for the scripts beside this one.
 
 Each polynomial is a minimax fit of relative error, found by the Remez exchange on a fixed grid. The
 coefficients whose rounding matters are rounded one at a time, and the rest refitted to absorb it.
@@ -59,12 +59,6 @@ class Curve:
         """Chebyshev's nodes, which crowd at the ends as the error's extrema do."""
         middle, radius = (self.high + self.low) / 2, (self.high - self.low) / 2
         return [middle - radius * mp.cospi((i + mp.mpf(0.5)) / GRID_POINTS) for i in range(GRID_POINTS)]
-
-
-ROOT_TWO = mp.sqrt(2)
-LOG = Curve(lambda f: mp.log1p(f) / f, 1 / ROOT_TWO - 1, ROOT_TWO - 1)
-ATANH = Curve(lambda z: mp.atanh(mp.sqrt(z)) / mp.sqrt(z), mp.zero, ((ROOT_TWO - 1) / (ROOT_TWO + 1)) ** 2)
-ATAN = Curve(lambda z: mp.atan(mp.sqrt(z)) / mp.sqrt(z), mp.zero, mp.mpf(0.25))
 
 
 def evaluate(coefficients: Sequence[Real], x: Real) -> Real:
@@ -130,21 +124,13 @@ def fit(curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 
 
 def declare_function(name: str, coefficients: Sequence[Real], error: Real, fmt: Format) -> list[str]:
     arguments = ", ".join(fmt.literal(c) for c in reversed(coefficients))
-    call = f"return ufkit::math::horner(x, {arguments});"
+    call = f"return math::horner(x, {arguments});"
     return [
         f"  // Relative error 2^{float(mp.log(error, 2)):.1f}.",
         f"  static UFKIT_FN {fmt.name} {name}({fmt.name} x) {{",
         *textwrap.wrap(call, 110, initial_indent=" " * 4, subsequent_indent=" " * 8, break_on_hyphens=False),
         "  }",
     ]
-
-
-def declare_excess(
-    name: str, curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 0
-) -> list[str]:
-    """What scale * curve has beyond the shortened scale."""
-    coefficients, error = fit(curve, scale, degree, fmt, short_terms)
-    return declare_function(name, [scale - fmt.shorten(scale), *coefficients[1:]], error, fmt)
 
 
 def declare_constant(name: str, value: Real, fmt: Format) -> str:
@@ -156,69 +142,12 @@ def declare_pair(name: str, value: Real, fmt: Format) -> list[str]:
     return [declare_constant(name, value, fmt), declare_constant(f"{name}_low", low, fmt)]
 
 
-def declare_constants(scale: Real, fmt: Format) -> list[str]:
-    return [
-        declare_constant("scale", fmt.shorten(scale), fmt),
-        *declare_pair("log_of_two", scale * mp.log(2), fmt),
-        *declare_pair("eighth_turn", scale * mp.pi / 4, fmt),
-    ]
-
-
-def members_by_type(scale: Real) -> dict[str, list[str]]:
-    return {
-        "ufkit::half": declare_function("log_ratio", *fit(LOG, scale, 5, FLOAT), FLOAT),
-        "ufkit::bfloat16": declare_function("log_ratio", *fit(LOG, scale, 4, FLOAT), FLOAT),
-        "float": [
-            *declare_constants(scale, FLOAT),
-            *declare_excess("log_excess", LOG, scale, 9, FLOAT),
-            *declare_excess("atan_excess", ATAN, scale, 5, FLOAT),
-        ],
-        "double": [
-            *declare_constants(scale, DOUBLE),
-            *declare_excess("atanh_excess", ATANH, 2 * scale, 7, DOUBLE, short_terms=2),
-            *declare_excess("atan_excess", ATAN, scale, 12, DOUBLE, short_terms=4),
-        ],
-    }
-
-
-PREAMBLE = """\
-// Printed by make_coefficients.py. Edit that, not this.
-#pragma once
-
-#include "ufkit/sdk.hpp"
-
-namespace logs {
-
-enum class Base : ufkit::uint8_t { e, two, ten };
-
-/// With K = 1 / ln(base), and each NAME_low the rounding error of NAME:
-///
-///   scale ~ K        log_of_two = K ln 2        eighth_turn = K pi / 4
-///   K ln(1 + f)  = f (scale + log_excess(f))          sqrt(1/2) <= 1 + f <= sqrt(2); float
-///   K ln(1 + f)  = f log_ratio(f)                     the same range; half and bfloat16
-///   2 K atanh(s) = s (2 scale + atanh_excess(s^2))    s = f / (2 + f); double
-///   K atan(t)    = t (scale + atan_excess(t^2))       |t| <= 1/2
-template <Base base, class T>
-struct Coefficients;
-
-// clang-format off
-"""
-
-POSTAMBLE = """\
-// clang-format on
-
-}  // namespace logs"""
-
-
-def main() -> None:
-    print(PREAMBLE)
-    for name, base in {"e": mp.e, "two": 2, "ten": 10}.items():
-        for cpp_type, members in members_by_type(1 / mp.log(base)).items():
-            print(
-                "template <>", f"struct Coefficients<Base::{name}, {cpp_type}> {{", *members, "};\n", sep="\n"
-            )
-    print(POSTAMBLE)
-
-
-if __name__ == "__main__":
-    main()
+def print_header(script: str, primary: str, specialisations: dict[str, list[str]]) -> None:
+    """A header with a documented class template, and the members of each of its specialisations."""
+    print(f"// Printed by scripts/coefficients/{script}.py. Edit that, not this.\n#pragma once\n")
+    print('#include "ufkit/sdk/detail/numerics/base.hpp"')
+    print('#include "ufkit/sdk/half.hpp"\n#include "ufkit/sdk/math.hpp"\n')
+    print(f"namespace ufkit::sdk::detail {{\n\n{primary}\n// clang-format off\n")
+    for name, members in specialisations.items():
+        print("template <>", f"struct {name} {{", *members, "};\n", sep="\n")
+    print("// clang-format on\n\n}  // namespace ufkit::sdk::detail")

@@ -1,0 +1,51 @@
+"""Prints the SDK's detail/numerics/exp_coefficients.hpp."""
+
+from minimax import DOUBLE, FLOAT, Curve, Format, Real, declare_constant, declare_function, fit, print_header
+from mpmath import mp
+
+LN2 = mp.log(2)
+# A little over 1/2, since k comes from a rounded product.
+REACH = mp.mpf(0.501)
+
+
+def declare_curvature(name: str, slope: Real, degree: int, fmt: Format, short_terms: int = 0) -> list[str]:
+    """(exp(slope r) - 1 - slope r) / r^2, fitted for the relative error of exp(slope r) - 1."""
+    reach = REACH * LN2 / slope
+    ratio = Curve(lambda r: mp.expm1(slope * r) / (fmt.round(slope) * r), -reach, reach)
+    coefficients, error = fit(ratio, fmt.round(slope), degree - 1, fmt, short_terms)
+    return declare_function(name, coefficients[1:], error, fmt)
+
+
+def declare_base(slope: Real, fmt: Format) -> list[str]:
+    log_of_two = LN2 / slope
+    degree, short_terms = (6, 0) if fmt is FLOAT else (11, 1)
+    return [
+        declare_constant("slope", slope, fmt),
+        declare_constant("doublings", 1 / log_of_two, fmt),
+        declare_constant("log_of_two", log_of_two, fmt),
+        declare_constant("log_of_two_low", log_of_two - fmt.round(log_of_two), fmt),
+        *declare_curvature("curvature", slope, degree, fmt, short_terms),
+    ]
+
+
+PRIMARY = """\
+/// With b the base, and |r| at most half of log_of_two:
+///
+///   slope = ln b        doublings = log2 b        log_of_two + log_of_two_low = 1 / doublings
+///   b^r - 1 = r (slope + r curvature(r))
+template <Base base, class T>
+struct ExpCoefficients;
+"""
+
+
+def main() -> None:
+    specialisations = {
+        f"ExpCoefficients<Base::{name}, {fmt.name}>": declare_base(slope, fmt)
+        for name, slope in {"e": mp.one, "two": LN2}.items()
+        for fmt in (FLOAT, DOUBLE)
+    }
+    print_header("exp_coefficients", PRIMARY, specialisations)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+// Writing a positive number as 2^k (1 + f), with 1 + f between sqrt(1/2) and sqrt(2).
+//
+// That range keeps |log(1 + f)| no larger than the whole logarithm, so adding k log 2 never cancels.
+#pragma once
+
+#include "ufkit/sdk/detail/numerics/float_bits.hpp"
+
+namespace ufkit::sdk::detail {
+
+/// sqrt(1/2). The double's low word is zero, so that a GPU subtracts it in one 32-bit instruction.
+template <class T>
+inline constexpr Bits<T> root_half_bits =
+    static_cast<Bits<T>>(sizeof(T) == 4 ? 0x3f3504f3 : 0x3fe6a09e00000000);
+
+template <class T>
+struct LogArgument {
+  T exponent;  ///< k
+  T fraction;  ///< f
+};
+
+/// For a normal x, exactly. `shift`, which is placed in the exponent field, is taken off k. Any other x
+/// gives finite values that mean nothing.
+template <class T>
+UFKIT_FN LogArgument<T> reduce_normal_for_log(T x, Bits<T> shift = 0) {
+  const Bits<T> offset = bit_cast<Bits<T>>(x) - (root_half_bits<T> + shift);
+  return {exponent_field(offset), bit_cast<T>((offset & fraction_mask<T>)+root_half_bits<T>) - 1};
+}
+
+/// The same for a normal or subnormal x.
+template <class T>
+UFKIT_FN LogArgument<T> reduce_for_log(T x) {
+  constexpr auto boost = static_cast<T>(Bits<T>{1} << fraction_bits<T>);
+  constexpr Bits<T> shift = Bits<T>{fraction_bits<T>} << fraction_bits<T>;
+  const bool subnormal = x < FloatFormat<T>::min_normal;
+  return reduce_normal_for_log(subnormal ? x * boost : x, subnormal ? shift : 0);
+}
+
+}  // namespace ufkit::sdk::detail

@@ -1,0 +1,7 @@
+// Elementary functions that give the same bits on every CPU path and GPU, and that vectorise. They are made
+// of IEEE arithmetic, fma and integer operations, with selects in place of branches.
+#pragma once
+
+#include "ufkit/sdk/reproducible/complex_log.hpp"
+#include "ufkit/sdk/reproducible/exp.hpp"
+#include "ufkit/sdk/reproducible/log.hpp"

@@ -1,0 +1,35 @@
+// Exponentials of float and double.
+#pragma once
+
+#include "ufkit/sdk/detail/numerics/exp_series.hpp"
+
+namespace ufkit::reproducible {
+
+/// Within 1 ulp.
+template <class T>
+UFKIT_FN T exp(T x) {
+  return sdk::detail::real_exp<sdk::detail::Base::e>(x);
+}
+
+/// Within 1 ulp, and exact for a whole x.
+template <class T>
+UFKIT_FN T exp2(T x) {
+  return sdk::detail::real_exp<sdk::detail::Base::two>(x);
+}
+
+/// exp(x) - 1, within 1.5 ulp.
+template <class T>
+UFKIT_FN T expm1(T x) {
+  using namespace sdk::detail;
+  constexpr T least = -exp_reach<Base::e, T>(fraction_bits<T> + 3);
+  constexpr T greatest = exp_reach<Base::e, T>(FloatFormat<T>::exponent_bias + 1);
+  const ExpArgument<Base::e, T> argument(limit_to(x, least, greatest));
+  // Half the result is (s - 1/2) + s (e^r - 1), with s = 2^(k - 1). Unlike 2^k, that never overflows.
+  const T s = two_to_the(argument.k() - 1);
+  const Exact<T> head = exact_fma(s, argument.high, s - T{0.5});
+  const T half = head.rounded + math::fma(s, argument.tail(argument.low), head.error);
+  // Halving would cost a tiny x its last bit, and the sums cost a zero its sign.
+  return math::abs(x) < T{0x1p-60} ? x : half + half;
+}
+
+}  // namespace ufkit::reproducible

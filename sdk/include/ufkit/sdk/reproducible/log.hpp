@@ -1,0 +1,44 @@
+// Logarithms of real numbers, within 1 ulp.
+#pragma once
+
+#include "ufkit/sdk/detail/numerics/half_log.hpp"
+#include "ufkit/sdk/detail/numerics/log_series.hpp"
+
+namespace ufkit::sdk::detail {
+
+template <Base base, class T>
+UFKIT_FN T log_of(T x) {
+  if constexpr (is_half<T>) {
+    return half_log<base>(x);
+  } else {
+    return real_log<base>(x);
+  }
+}
+
+}  // namespace ufkit::sdk::detail
+
+namespace ufkit::reproducible {
+
+template <class T>
+UFKIT_FN T log(T x) {
+  return sdk::detail::log_of<sdk::detail::Base::e>(x);
+}
+
+template <class T>
+UFKIT_FN T log2(T x) {
+  return sdk::detail::log_of<sdk::detail::Base::two>(x);
+}
+
+template <class T>
+UFKIT_FN T log10(T x) {
+  return sdk::detail::log_of<sdk::detail::Base::ten>(x);
+}
+
+/// log(1 + x), for float or double.
+template <class T>
+UFKIT_FN T log1p(T x) {
+  const T y = sdk::detail::log_of_one_plus<sdk::detail::Base::e>(x);
+  return sdk::detail::unless_special(1 + x, x == 0 ? x : y);
+}
+
+}  // namespace ufkit::reproducible
