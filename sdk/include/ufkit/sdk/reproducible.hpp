@@ -2,6 +2,10 @@
 // of IEEE arithmetic, fma and integer operations, with selects in place of branches.
 #pragma once
 
+#include "ufkit/sdk/reproducible/cbrt.hpp"
 #include "ufkit/sdk/reproducible/complex_log.hpp"
+#include "ufkit/sdk/reproducible/complex_log1p.hpp"
+#include "ufkit/sdk/reproducible/complex_sqrt.hpp"
 #include "ufkit/sdk/reproducible/exp.hpp"
 #include "ufkit/sdk/reproducible/log.hpp"
+#include "ufkit/sdk/reproducible/pow.hpp"
