@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ufkit/sdk/reproducible/cbrt.hpp"
+#include "ufkit/sdk/reproducible/complex_arithmetic.hpp"
 #include "ufkit/sdk/reproducible/complex_log.hpp"
 #include "ufkit/sdk/reproducible/complex_log1p.hpp"
 #include "ufkit/sdk/reproducible/complex_sqrt.hpp"
