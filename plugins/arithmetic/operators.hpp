@@ -1,0 +1,60 @@
+// add, subtract, multiply and divide. Half types compute in float, which has enough bits that rounding
+// again gives what rounding once would.
+#pragma once
+
+#include "integers.hpp"
+#include "ufkit/sdk/reproducible/complex_arithmetic.hpp"
+
+namespace arithmetic {
+
+struct Add {
+  template <class T>
+  UFKIT_FN T operator()(T a, T b) const {
+    if constexpr (ufkit::is_same<T, bool>) {
+      return a || b;
+    } else if constexpr (ufkit::is_integer<T>) {
+      return static_cast<T>(wrapping(a) + wrapping(b));
+    } else {
+      return a + b;
+    }
+  }
+};
+
+struct Subtract {
+  template <class T>
+  UFKIT_FN T operator()(T a, T b) const {
+    if constexpr (ufkit::is_integer<T>) {
+      return static_cast<T>(wrapping(a) - wrapping(b));
+    } else {
+      return a - b;
+    }
+  }
+};
+
+struct Multiply {
+  template <class T>
+  UFKIT_FN T operator()(T a, T b) const {
+    if constexpr (ufkit::is_same<T, bool>) {
+      return a && b;
+    } else if constexpr (ufkit::is_integer<T>) {
+      return static_cast<T>(wrapping(a) * wrapping(b));
+    } else if constexpr (ufkit::is_complex<T>) {
+      return ufkit::reproducible::multiply(a, b);
+    } else {
+      return a * b;
+    }
+  }
+};
+
+struct Divide {
+  template <class T>
+  UFKIT_FN T operator()(T a, T b) const {
+    if constexpr (ufkit::is_complex<T>) {
+      return ufkit::reproducible::divide(a, b);
+    } else {
+      return a / b;
+    }
+  }
+};
+
+}  // namespace arithmetic
