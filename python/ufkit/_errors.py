@@ -26,6 +26,10 @@ class ShapeError(Error, ValueError):
 class AxisError(np.exceptions.AxisError, Error):
     """`axis` or `axes` does not suit an operand."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Without this, the tblib that Dask installs would skip __init__, and so leave NumPy's slots unset.
+        return type(self), self.args, self.__dict__
+
 
 class PlacementError(Error, ValueError):
     """Operands on different devices, or memory that the device cannot reach."""

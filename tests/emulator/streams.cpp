@@ -82,6 +82,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return cudaSuccess;
 }
 
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  const auto lock = enter();
+  *device = emulator::find(stream).device;
+  return cudaSuccess;
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const auto lock = enter();
   emulator::find(stream).run_until(emulator::find(stream).queued());

@@ -157,6 +157,12 @@ class CudaRuntime final : public Runtime {
     }
   }
 
+  int device_of_stream(void* stream) override {
+    int device = 0;
+    check(cudaStreamGetDevice(static_cast<cudaStream_t>(stream), &device), "cudaStreamGetDevice");
+    return device;
+  }
+
   int current_device() override {
     int device = 0;
     check(cudaGetDevice(&device), "cudaGetDevice");

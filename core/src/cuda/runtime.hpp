@@ -54,6 +54,8 @@ class Runtime {
 
   /// The calling thread's.
   virtual int current_device() = 0;
+  /// For a default stream, the current one.
+  virtual int device_of_stream(void* stream) = 0;
   /// Runs `work` with the device current, and then restores the caller's.
   virtual void on_device(int device, FunctionRef<void()> work) = 0;
   /// A loop from `to` to `to` that loads from every type.

@@ -6,13 +6,15 @@
 namespace ufkit::python {
 namespace {
 
-/// The interface does not say. Memory that is on no one GPU, or is empty, goes with the current one.
-Device device_behind(const void* data) {
+/// The interface does not say. Memory that is on no one GPU, or is empty, goes with its stream's.
+Device device_behind(const void* data, void* stream) {
   auto& runtime = detail::cuda::runtime();
   const int current = runtime.current_device();
-  if (data == nullptr) return Device::cuda(current);
-  const auto found = runtime.inspect(data, current);
-  return Device::cuda(found.memory == MemoryKind::device ? found.device : current);
+  if (data != nullptr) {
+    if (const auto found = runtime.inspect(data, current); found.memory == MemoryKind::device)
+      return Device::cuda(found.device);
+  }
+  return Device::cuda(stream == nullptr ? current : runtime.device_of_stream(stream));
 }
 
 }  // namespace
@@ -36,10 +38,10 @@ Foreign read_cuda_interface(nb::handle array, nb::handle interface) {
                 .owner = nb::borrow(array)};
   if (const nb::object strides = get("strides"); !strides.is_none())
     found.strides = read_integers(strides, "strides");
-  found.device = device_behind(found.data);
   // No stream should mean no pending work, but Numba and PyTorch give none for work on the default stream.
   const nb::object stream = get("stream");
   found.stream = stream.is_none() ? nullptr : read_address(stream);
+  found.device = device_behind(found.data, *found.stream);
   return found;
 }
 
