@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "commands/commands.hpp"
 #include "commands/json.hpp"
 #include "commands/lookup.hpp"
@@ -24,15 +26,13 @@ Json as_json(const Registry& registry) {
   return {{"ufuncs", ufuncs}, {"plugins", plugins}, {"skipped", skipped}};
 }
 
-std::string loops_in_brief(const UfuncInfo& ufunc) {
-  constexpr std::size_t most_shown = 6;
-  std::vector<std::string> types = ufunc.types();
-  if (types.size() > most_shown) {
-    const std::size_t hidden = types.size() - (most_shown - 2);
-    types.resize(most_shown - 2);
-    types.push_back("and " + std::to_string(hidden) + " more");
+/// The first input's type in each loop: "eEfdFD".
+std::string types_in_brief(const UfuncInfo& ufunc) {
+  std::string types;
+  for (const std::string& loop : ufunc.types()) {
+    if (types.find(loop[0]) == std::string::npos) types += loop[0];
   }
-  return join(types, " ");
+  return types;
 }
 
 /// "(n)->(k) k ddof=1 raises".
@@ -43,22 +43,33 @@ std::string call_in_brief(const UfuncInfo& ufunc) {
   for (const ParamInfo& param : ufunc.params())
     words.push_back(param.default_value ? param.name + "=" + to_string(*param.default_value) : param.name);
   if (can_fail(ufunc)) words.emplace_back("raises");
-  return words.empty() ? "-" : join(words, " ");
+  return join(words, " ");
+}
+
+std::string first_sentence(const std::string& doc) {
+  const std::size_t stop = doc.find(". ");
+  return doc.substr(0, std::min(doc.find('\n'), stop == std::string::npos ? stop : stop + 1));
 }
 
 std::string description(const UfuncInfo& ufunc) {
-  std::string first_line = ufunc.doc().substr(0, ufunc.doc().find('\n'));
-  if (ufunc.aliases().empty()) return first_line;
-  return first_line + (first_line.empty() ? "" : " ") + "Also called " + join(ufunc.aliases(), ", ") + ".";
+  std::vector<std::string> parts{first_sentence(ufunc.doc())};
+  if (!ufunc.aliases().empty()) parts.push_back("Also called " + join(ufunc.aliases(), ", ") + ".");
+  if (const std::string call = call_in_brief(ufunc); !call.empty()) parts.push_back("[" + call + "]");
+  std::erase(parts, "");
+  return join(parts, " ");
 }
 
+/// Each plugin has its own columns, so that one long name does not widen every line.
 std::string as_text(const Registry& registry) {
-  std::vector<Row> rows{{"UFUNC", "PLUGIN", "CALL", "LOOPS", "DESCRIPTION"}};
-  for (const UfuncInfo& ufunc : registry.ufuncs()) {
-    rows.push_back({shortest_name(ufunc), ufunc.plugin_name(), call_in_brief(ufunc), loops_in_brief(ufunc),
-                    description(ufunc)});
+  std::vector<std::string> sections;
+  for (const PluginInfo& plugin : registry.plugins()) {
+    std::vector<Row> rows;
+    rows.reserve(plugin.ufuncs.size());
+    for (const UfuncInfo& ufunc : plugin.ufuncs)
+      rows.push_back({"", shortest_name(ufunc), types_in_brief(ufunc), description(ufunc)});
+    sections.push_back(plugin.name + ":\n" + align_columns(rows));
   }
-  return align_columns(rows);
+  return join(sections, "\n");
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ Json as_json(const UfuncInfo& ufunc, const PluginInfo& plugin, const LibraryStat
   Json facts = table_facts(ufunc);
   facts.update({{"version", plugin.version},
                 {"max_ulp", bounds},
+                {"ulp_of", ufunc.ulp_of()},
                 {"reproducible", ufunc.reproducible()},
                 {"table", plugin.table.string()},
                 {"library", plugin.library.string()},
@@ -84,7 +85,9 @@ std::vector<Row> keyword_rows(const UfuncInfo& ufunc) {
 }
 
 std::vector<Row> loop_rows(const UfuncInfo& ufunc) {
-  std::vector<Row> rows{{"LOOP", "INPUTS", "OUTPUTS", "MAX ULP", can_fail(ufunc) ? "ERRORS" : ""}};
+  const std::string bound =
+      ufunc.ulp_of() == "result" ? "MAX ULP" : "MAX ULP (of the " + std::string(ufunc.ulp_of()) + ")";
+  std::vector<Row> rows{{"LOOP", "INPUTS", "OUTPUTS", bound, can_fail(ufunc) ? "ERRORS" : ""}};
   for (std::size_t i = 0; i < ufunc.loops().size(); ++i) {
     const LoopTypes& loop = ufunc.loops()[i];
     std::vector<std::string> errors;
@@ -117,6 +120,11 @@ std::string as_text(const UfuncInfo& ufunc, const PluginInfo& plugin, const Libr
       {"devices", library.error ? "unknown: " + *library.error : join(library.devices, ", ")},
       {"reproducible", ufunc.reproducible() ? "yes" : "not promised"}};
   if (!ufunc.aliases().empty()) facts.insert(facts.begin(), {"aliases", join(ufunc.aliases(), ", ")});
+  if (ufunc.nin() == 2 && ufunc.nout() == 1 && !ufunc.signature()) {
+    const std::optional<ParamValue> identity = ufunc.identity();
+    facts.push_back({"identity", identity ? to_string(*identity) : "none"});
+    facts.push_back({"reorderable", ufunc.reorderable() ? "yes" : "no"});
+  }
   const std::string title = shortest_name(ufunc) + (ufunc.doc().empty() ? "" : ": " + ufunc.doc());
   std::string text = without_controls(title, "\n\t") + "\n\n" + align_columns(facts);
   for (const std::vector<Row>& rows : {keyword_rows(ufunc), loop_rows(ufunc), error_rows(ufunc)}) {

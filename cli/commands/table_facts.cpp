@@ -1,5 +1,6 @@
 #include "commands/table_facts.hpp"
 
+#include <cmath>
 #include <variant>
 
 #include "commands/lookup.hpp"
@@ -9,6 +10,14 @@ namespace {
 
 Json as_json(const std::optional<ParamValue>& value) {
   return value ? std::visit([](auto held) { return Json(held); }, *value) : Json();
+}
+
+/// JSON has no infinity, so one is written as a table writes it.
+Json identity_of(const UfuncInfo& ufunc) {
+  const std::optional<ParamValue> identity = ufunc.identity();
+  const double* real = identity ? std::get_if<double>(&*identity) : nullptr;
+  if (real != nullptr && std::isinf(*real)) return *real > 0 ? "inf" : "-inf";
+  return as_json(identity);
 }
 
 Json params_of(const UfuncInfo& ufunc) {
@@ -46,6 +55,8 @@ Json table_facts(const UfuncInfo& ufunc) {
           {"nout", ufunc.nout()},
           {"signature", value_or_null(ufunc.signature())},
           {"types", ufunc.types()},
+          {"identity", identity_of(ufunc)},
+          {"reorderable", ufunc.reorderable()},
           {"params", params_of(ufunc)},
           {"size_keywords", ufunc.size_keywords()},
           {"errors", errors_by_loop(ufunc)}};

@@ -1,6 +1,7 @@
 """Building a plugin and loading it, again and again in one process."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,6 +31,15 @@ def _snapshot(table: Path, library: Path) -> Path:
     return folder / table.name
 
 
+def _warnings_of(report: str, lacks_cuda: bool) -> list[str]:
+    prefix = "ufkit: warning: "
+    found = [line.removeprefix(prefix) for line in report.splitlines() if line.startswith(prefix)]
+    # With no nvcc at all, the command says so in its result, which a caller of `build` does not see.
+    if lacks_cuda and not any(line.endswith("for the CPU only") for line in found):
+        found.append("there is no nvcc, so the plugin is for the CPU only. Pass cpu_only=True to mean that")
+    return found
+
+
 def build(
     folder: str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
@@ -40,6 +50,7 @@ def build(
     """Runs `ufkit build` on a plugin's source folder, and returns its ufuncs. Raises BuildError.
 
     After an edit, call it again: the new namespace runs the new code, and the earlier one still works.
+    A compiler's first warning, or a missing nvcc, is a RuntimeWarning.
     """
     import json
     import subprocess
@@ -56,4 +67,6 @@ def build(
     if done.returncode != 0:
         raise BuildError(os.fsdecode(done.stderr).strip().removeprefix("ufkit: error: "))
     built = json.loads(done.stdout)
+    for warning in _warnings_of(os.fsdecode(done.stderr), not cpu_only and "cuda" not in built["devices"]):
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
     return load(_snapshot(Path(built["table"]), Path(built["library"])))

@@ -102,6 +102,9 @@ class UfuncInfo:
     signature: str | None
     size_keywords: list[str]
     reproducible: bool
+    ulp_of: str
+    identity: bool | int | float | None
+    reorderable: bool
     params: list[tuple[str, str, _Number, _Number, _Number, str]]
     errors: dict[str, str]
     max_ulp: dict[str, float]

@@ -45,6 +45,13 @@ def _param_line(param: Param) -> str:
     return f"{param.name} ({', '.join(facts)}) {param.doc}"
 
 
+def _reduction_lines(ufunc: Ufunc) -> list[str]:
+    if (ufunc.nin, ufunc.nout, ufunc.signature) != (2, 1, None):
+        return []
+    start = "No identity" if ufunc.identity is None else f"The identity is {ufunc.identity}"
+    return [f"{start}. {'Reorderable' if ufunc.reorderable else 'Not reorderable: it folds from the left'}."]
+
+
 def _section(title: str, lines: list[str]) -> list[str]:
     filled = [textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="      ") for line in lines]
     return ["\n".join([f"{title}:", *filled])] if lines else []
@@ -55,7 +62,8 @@ def describe(ufunc: Ufunc) -> str:
         f"{name} (the size of that dimension, unless out gives it)" for name in ufunc._info.size_keywords
     ]
     bounds = ", ".join(f"{bound:g} ulp in {dtype}" for dtype, bound in ufunc.max_ulp.items())
-    accuracy = [f"Within {bounds}."] if bounds else []
+    measure = "" if ufunc.ulp_of == "result" else f", counted in the last place of the {ufunc.ulp_of}"
+    accuracy = [f"Within {bounds}{measure}."] if bounds else []
     accuracy += ["The same bits on every CPU and GPU."] if ufunc.reproducible else []
     paragraphs = [
         textwrap.fill(f"{ufunc.name}{call_signature(ufunc)}", _WIDTH, subsequent_indent="    "),
@@ -65,6 +73,7 @@ def describe(ufunc: Ufunc) -> str:
         *_section("Loops", [" ".join(ufunc.types)]),
         *_section("Parameters", [*map(_param_line, ufunc.params.values()), *sizes]),
         *_section("Errors", [f"{name}: {message}" for name, message in ufunc.errors.items()]),
+        *_section("Reductions", _reduction_lines(ufunc)),
         *_section("Accuracy", accuracy),
         f"From the plugin {ufunc.plugin}.",
     ]

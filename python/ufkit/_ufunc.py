@@ -91,6 +91,21 @@ class Ufunc(_core.Callable):
         return self._info.max_ulp
 
     @property
+    def ulp_of(self) -> str:
+        """Whose last place `max_ulp` counts: "result", "norm", "inputs" or "scale"."""
+        return self._info.ulp_of
+
+    @property
+    def identity(self) -> bool | int | float | None:
+        """What a reduction starts from, if anything."""
+        return self._info.identity
+
+    @property
+    def reorderable(self) -> bool:
+        """Whether a reduction may take its elements in any order, and so over several axes."""
+        return self._info.reorderable
+
+    @property
     def reproducible(self) -> bool:
         """Whether every CPU path and GPU gives the same bits, NaN payloads aside."""
         return self._info.reproducible

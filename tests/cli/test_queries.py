@@ -17,11 +17,27 @@ def test_list(ufkit):
     assert (ufuncs["frexp"]["nin"], ufuncs["frexp"]["nout"]) == (1, 2)
     assert listing["skipped"] == []
 
-    lines = ufkit("list").stdout.splitlines()[1:]
-    assert [line.split()[0] for line in lines] == list(ufuncs)
-    assert any(
-        " ".join(LOG_LOOPS) in line and ufuncs["log2"]["doc"].splitlines()[0] in line for line in lines
-    )
+    lines = ufkit("list").stdout.splitlines()
+    assert [line.split()[0] for line in lines if line.startswith("  ")] == list(ufuncs)
+    assert [line[:-1] for line in lines if line[:1].isalpha()] == [one["name"] for one in listing["plugins"]]
+    assert any(re.fullmatch(r"  log2 +eEfdFD +Base-2 logarithm.*", line) for line in lines)
+
+
+@pytest.mark.parametrize(("identity", "text"), [(0, "0"), (True, "true"), ("-inf", "-inf"), (None, "none")])
+def test_show_gives_the_identity_and_what_a_bound_counts(ufkit, write_table, identity, text):
+    path = write_table("plugins", "folds", fold=["ff->f"]) / "folds.json"
+    table = json.loads(path.read_text())
+    keys = {"identity": identity, "reorderable": True} if identity is not None else {}
+    table["ufuncs"]["fold"] |= keys | {"max_ulp": 2, "ulp_of": "inputs"}
+    path.write_text(json.dumps(table))
+    ufkit.search(path.parent)
+    shown = ufkit.json("show", "fold")
+    assert (shown["identity"], shown["reorderable"], shown["ulp_of"]) == (identity, bool(keys), "inputs")
+    rows = [re.split(" {2,}", line) for line in ufkit("show", "fold").stdout.splitlines()]
+    assert ["identity", text] in rows
+    assert ["reorderable", "yes" if keys else "no"] in rows
+    assert ["LOOP", "INPUTS", "OUTPUTS", "MAX ULP (of the inputs)"] in rows
+    assert not re.search(r"identity|\(of the", ufkit("show", "log").stdout)
 
 
 def test_show_gives_what_the_table_says(ufkit):
@@ -45,7 +61,7 @@ def test_an_alias_stands_for_its_ufunc(ufkit):
     shown = ufkit.json("show", "ops.breadths")
     assert (shown["name"], shown["aliases"]) == ("widths", ["sizes", "breadths"])
     assert re.search(r"^aliases +sizes, breadths$", ufkit("show", "sizes").stdout, re.MULTILINE)
-    assert re.search(r"^widths .* Also called sizes, breadths\.$", ufkit("list").stdout, re.MULTILINE)
+    assert re.search(r"^  widths .* Also called sizes, breadths\.$", ufkit("list").stdout, re.MULTILINE)
     assert "widths" in ufkit("check", "ops", "--ufunc", "sizes", "--device", "cpu").stdout
 
 

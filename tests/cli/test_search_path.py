@@ -97,7 +97,7 @@ def test_a_thousand_plugins_are_listed_with_those_skipped(ufkit, write_table):
         folder = write_table("plugins", f"p{number:03}", twice=["f->f" if number % 4 else "f"])
     ufkit.search(folder)
     result = ufkit("list")
-    listed = [line.split()[1] for line in result.stdout.splitlines() if "twice" in line]
+    listed = [section.partition(":")[0] for section in result.stdout.split("\n\n") if "twice" in section]
     assert listed == [f"p{number:03}" for number in range(1000) if number % 4]
     warnings = result.stderr.splitlines()
     assert len(warnings) == 250

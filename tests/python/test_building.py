@@ -33,6 +33,25 @@ def test_building_again_loads_the_new_code_beside_the_old(tmp_path):
     assert [first(0), second(0), pickle.loads(pickle.dumps(first))(0)] == [1, 20, 1]
 
 
+def test_a_builds_warnings_are_passed_on(tmp_path, monkeypatch):
+    (tmp_path / "step.json").write_text(json.dumps(TABLE))
+    (tmp_path / "step.hpp").write_text('#warning "mind the step"\n' + BODY % ("long x", "x + 1"))
+    old = tmp_path / "bin" / "nvcc"
+    old.parent.mkdir()
+    old.write_text("#!/bin/sh\necho release 11.8\n")
+    old.chmod(0o755)
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path))
+    for name in ("CUDACXX", "UFKIT_CUDA_ARCHS"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.warns(RuntimeWarning) as caught:
+        assert ufkit.build(tmp_path).step(1) == 2
+    no_cuda, from_compiler = (str(warning.message) for warning in caught)
+    assert no_cuda.endswith("or later, so the plugin is for the CPU only")
+    assert "mind the step" in from_compiler
+    assert {warning.filename for warning in caught} == {__file__}
+    assert "no nvcc" in ufkit._building._warnings_of("", lacks_cuda=True)[0]
+
+
 def test_the_stubs_name_what_the_classes_have(repository):
     stubs = ast.parse((repository / "python" / "ufkit" / "_core.pyi").read_text())
     classes = {node.name: node for node in stubs.body if isinstance(node, ast.ClassDef)}

@@ -174,3 +174,16 @@ def test_an_installed_package_offers_plugins(python, folder, tmp_path):
     assert printed[:2] == ["False", "5.0"]
     assert "broken: ModuleNotFoundError" in printed[2]
     assert "5.0" in printed[3]
+
+
+def test_help_gives_the_identity_and_what_a_bound_counts(write_table):
+    path = write_table("plugins", "folds", fold=["ff->f"]) / "folds.json"
+    table = json.loads(path.read_text())
+    table["ufuncs"]["fold"] |= {"identity": "-inf", "reorderable": True, "max_ulp": 2, "ulp_of": "inputs"}
+    path.write_text(json.dumps(table))
+    fold = ufkit.load(path).fold
+    assert (fold.identity, fold.reorderable, fold.ulp_of) == (-np.inf, True, "inputs")
+    assert "The identity is -inf. Reorderable." in fold.__doc__
+    assert "2 ulp in float32, counted in the last place of the inputs." in fold.__doc__
+    assert (ufkit.log.identity, ufkit.log.reorderable, ufkit.log.ulp_of) == (None, False, "result")
+    assert "identity" not in ufkit.log.__doc__
