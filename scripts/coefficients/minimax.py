@@ -108,6 +108,8 @@ def fit(curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 
 
     def refit() -> dict[int, Real]:
         free = [power for power in range(degree + 1) if power not in fixed]
+        if not free:
+            return {}
         factors = [x ** free[0] for x in xs]
         targets = [remainder / factor for remainder, factor in zip(remainders(), factors, strict=True)]
         weights = [abs(factor / y) for factor, y in zip(factors, ys, strict=True)]

@@ -8,6 +8,13 @@
 #define UFKIT_FN inline __attribute__((always_inline))
 #endif
 
+/// Marks a long function that few inputs reach. It stays a call, so an unrolled kernel holds it only once.
+#if defined(__CUDACC__)
+#define UFKIT_RARE_FN __host__ __device__ inline __attribute__((noinline))
+#else
+#define UFKIT_RARE_FN inline __attribute__((noinline))
+#endif
+
 /// Unrolls the next loop on the GPU, where an array stays in registers only if its indices are constants.
 #if defined(__CUDA_ARCH__)
 #define UFKIT_UNROLL _Pragma("unroll")

@@ -8,5 +8,8 @@
 #include "ufkit/sdk/reproducible/complex_log1p.hpp"
 #include "ufkit/sdk/reproducible/complex_sqrt.hpp"
 #include "ufkit/sdk/reproducible/exp.hpp"
+#include "ufkit/sdk/reproducible/hypot.hpp"
+#include "ufkit/sdk/reproducible/inverse_trigonometric.hpp"
 #include "ufkit/sdk/reproducible/log.hpp"
 #include "ufkit/sdk/reproducible/pow.hpp"
+#include "ufkit/sdk/reproducible/sincos.hpp"

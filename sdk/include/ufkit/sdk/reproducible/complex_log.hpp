@@ -8,18 +8,10 @@
 #pragma once
 
 #include "ufkit/sdk/complex.hpp"
+#include "ufkit/sdk/detail/numerics/direction.hpp"
 #include "ufkit/sdk/detail/numerics/log_series.hpp"
 
 namespace ufkit::sdk::detail {
-
-/// The power of two that undoes the top three bits of a's exponent. It leaves a normal a at 1 or more, so
-/// scaling b loses only bits that b / a can't hold either.
-template <class T>
-UFKIT_FN T balancing_scale(T a) {
-  constexpr Bits<T> top_of_exponent = Bits<T>{7} << (8 * sizeof(T) - 4);
-  const Bits<T> top = bit_cast<Bits<T>>(a) & top_of_exponent;
-  return bit_cast<T>(top ^ (2 * one_bits<T>));
-}
 
 /// (a^2 + b^2) / scale^2, for a >= b.
 template <class T>
@@ -51,28 +43,12 @@ UFKIT_FN T scaled_angle(T eighths, T t) {
 template <Base base, class T>
 UFKIT_FN complex<T> complex_log(complex<T> z) {
   const T infinity = math::infinity<T>();
-
-  const T x = math::abs(z.re);
-  const T y = math::abs(z.im);
-  const bool steep = y > x;
-  const T larger = steep ? y : x;
-  const T scale = balancing_scale(larger);
-  const T a = larger * scale;
-  const T b = (steep ? x : y) * scale;
-  const T norm = a * a + b * b;  // NaN if either part is
+  const auto [scale, a, b, norm, eighths, slope] = Direction<T>(z.re, z.im);
 
   T re = T{0.5} * quick_log<base>(reduce_norm(a, b, scale));
   re = norm == 0 ? -infinity : re;
   re = a == infinity || b == infinity ? infinity : re;
-
-  // Multiplying by 1 - i turns (a, b) into (a + b, b - a), and the difference is exact where it is used.
-  const T turned = b + b > a || b == infinity ? T{1} : T{0};
-  const T slope = math::fma(-turned, a, b) / math::fma(turned, b, a);
-  const T t = norm == 0 || norm == infinity ? T{0} : slope;
-  // |arg z| is |arg(a, b) + n pi / 4|. Going round from the positive real axis, n is 0, -2, 2 and -4.
-  const T side = math::copysign(T{2}, z.re);
-  const T n = steep ? -side : side - 2;
-  return {re, math::copysign(scaled_angle<base>(n + turned, t), z.im)};
+  return {re, math::copysign(scaled_angle<base>(eighths, slope), z.im)};
 }
 
 }  // namespace ufkit::sdk::detail
