@@ -2,11 +2,14 @@
 add_library(ufkit_core OBJECT
   src/array/array.cpp src/array/copying.cpp src/array/creation.cpp src/array/indexing.cpp src/array/layout.cpp
   src/array/memory.cpp src/array/reshaping.cpp src/array/transfer.cpp
-  src/cpu/blocked.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
-  src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp src/dispatch/failures.cpp
-  src/dispatch/gufunc.cpp src/dispatch/host.cpp
+  src/cpu/blocked.cpp src/cpu/folds.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
+  src/dispatch/binding.cpp src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp
+  src/dispatch/failures.cpp src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
   src/dispatch/staging.cpp
+  src/methods/accumulate.cpp src/methods/at.cpp src/methods/block.cpp src/methods/fold.cpp src/methods/operation.cpp
+  src/methods/outer.cpp src/methods/reduce.cpp src/methods/reduction.cpp src/methods/rows.cpp src/methods/segments.cpp
+  src/methods/selection.cpp src/methods/trees.cpp
   src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)
 target_link_libraries(ufkit_core PUBLIC ufkit_internal Threads::Threads)
 target_compile_definitions(ufkit_core PRIVATE UFKIT_VERSION="${PROJECT_VERSION}")
@@ -21,7 +24,7 @@ add_library(ufkit::ufkit ALIAS ufkit)
 target_link_libraries(ufkit PRIVATE ufkit_typetables ufkit_registry ufkit_core ufkit_casts PUBLIC ufkit_headers)
 if(UFKIT_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(ufkit PRIVATE src/cuda/runtime.cpp src/cuda/astype.cu)
+  target_sources(ufkit PRIVATE src/cuda/runtime.cpp src/cuda/astype.cu src/cuda/rows.cu)
   target_link_libraries(ufkit PRIVATE CUDA::cudart_static)
   _ufkit_compile_kernels(ufkit)
 else()

@@ -179,8 +179,7 @@ class Trial {
 
 void check_trials(std::string_view name, unsigned count, const Queue& queue) {
   const Ufunc ufunc = test_ufunc(name);
-  const char* factor = std::getenv("UFKIT_MORE_TRIALS");
-  for (unsigned seed = 0; seed < count * (factor == nullptr ? 1 : std::stoul(factor)); ++seed) {
+  for (unsigned seed = 0; seed < count * trial_factor(); ++seed) {
     ASSERT_NO_FATAL_FAILURE(Trial(seed, ufunc).check(queue)) << "seed " << seed;
   }
 }

@@ -26,6 +26,7 @@ endfunction()
 
 add_library(ufkit_emulated SHARED "${PROJECT_SOURCE_DIR}/core/src/cuda/runtime.cpp")
 ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/astype.cu")
+ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/rows.cu")
 foreach(part typetables registry core)
   get_target_property(sources ufkit_${part} SOURCES)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/${part}/")

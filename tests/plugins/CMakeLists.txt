@@ -15,6 +15,7 @@ endfunction()
 
 add_test_plugin(ops)
 add_test_plugin(cores)
+add_test_plugin(folds)
 add_test_plugin(throwing CPU_ONLY)
 add_test_plugin(plain SOURCES plain/plain.c)
 add_test_plugin(handmade SOURCES handmade/cpu.cpp handmade/cuda.cu)

@@ -1,5 +1,7 @@
 #include "support/environment.hpp"
 
+#include <cstdlib>
+
 #ifdef UFKIT_EMULATED
 #include "emulator/machine.hpp"
 
@@ -10,6 +12,11 @@ extern "C" const char* __asan_default_options() {  // NOLINT(readability-identif
 #endif
 
 namespace ufkit::test {
+
+unsigned trial_factor() {
+  const char* factor = std::getenv("UFKIT_MORE_TRIALS");
+  return factor == nullptr ? 1 : std::stoul(factor);
+}
 
 std::filesystem::path source_folder() { return UFKIT_SOURCE_FOLDER; }
 std::filesystem::path build_folder() { return UFKIT_BUILD_FOLDER; }

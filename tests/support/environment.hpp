@@ -9,6 +9,9 @@ namespace ufkit::test {
 /// Whether "cuda" is the emulator in this program.
 bool is_emulated();
 
+/// UFKIT_MORE_TRIALS, or 1.
+unsigned trial_factor();
+
 std::filesystem::path source_folder();
 std::filesystem::path build_folder();
 std::filesystem::path test_plugin_folder();

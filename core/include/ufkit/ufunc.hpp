@@ -40,6 +40,20 @@ class Ufunc : public UfuncInfo {
     return call(std::span(inputs.begin(), inputs.size()), options);
   }
 
+  // NumPy's methods. The first three need an elementwise ufunc with two inputs and one output.
+
+  Array reduce(const Array& x, const ReduceOptions& options = {}) const;
+  Array accumulate(const Array& x, const AccumulateOptions& options = {}) const;
+  /// Reduces from each index up to the next. The indices may be on any device, and the call waits for them.
+  Array reduceat(const Array& x, const Array& indices, const AccumulateOptions& options = {}) const;
+  /// Each element of `a` with each of `b`. A scalar is not weak here.
+  Results outer(const Input& a, const Input& b, const CallOptions& options = {}) const;
+  /// `target[indices] = f(target[indices], values)`, once for each repeat of an index. The indices are for
+  /// the leading axes, and broadcast together; they may be on any device, and the call waits for them. A
+  /// ufunc with one input takes no values. Casts may be unsafe.
+  void at(const Array& target, const std::vector<Array>& indices, const std::optional<Input>& values = {},
+          const AtOptions& options = {}) const;
+
  private:
   Array call_for_one(std::initializer_list<Input> inputs, const CallOptions& options) const;
 };

@@ -100,6 +100,18 @@ void scatter(const char* buffer, const Patch& to, std::span<const Cell> cells, s
   });
 }
 
+void move_displaced(const DisplacedLine& line, char* plain, std::int64_t plain_stride, std::int64_t count,
+                    std::int64_t item_size, bool puts) {
+  with_item_size(item_size, [=](auto size) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      char* displaced = line.data + i * line.stride +
+                        *reinterpret_cast<const std::int64_t*>(line.offsets + i * line.offsets_stride);
+      char* own = plain + i * plain_stride;
+      std::memcpy(puts ? displaced : own, puts ? own : displaced, size);
+    }
+  });
+}
+
 std::span<const Cell> select_cells(const Patch& mask, Extent extent, Cell* room) {
   std::size_t count = 0;
   for (std::int64_t row = 0; row < extent.rows; ++row) {

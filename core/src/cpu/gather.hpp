@@ -31,6 +31,18 @@ void scatter(char* buffer, const Patch& to, Extent extent, std::int64_t item_siz
 void gather(const Patch& from, char* buffer, std::span<const Cell> cells, std::int64_t item_size);
 void scatter(const char* buffer, const Patch& to, std::span<const Cell> cells, std::int64_t item_size);
 
+/// A line whose element i lies a further `offsets[i * offsets_stride]` bytes on. Both strides count bytes.
+struct DisplacedLine {
+  char* data;
+  std::int64_t stride;
+  const char* offsets;
+  std::int64_t offsets_stride;
+};
+
+/// From that line to a plain one; or back, if it `puts`.
+void move_displaced(const DisplacedLine& line, char* plain, std::int64_t plain_stride, std::int64_t count,
+                    std::int64_t item_size, bool puts);
+
 /// Lists where a mask is true. `room` must hold the whole extent.
 std::span<const Cell> select_cells(const Patch& mask, Extent extent, Cell* room);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/src/cuda/astype.hpp"
+#include "core/src/cuda/rows.hpp"
 #include "typetables/src/text.hpp"
 
 namespace ufkit::detail::cuda {
@@ -175,6 +176,7 @@ class CudaRuntime final : public Runtime {
   }
 
   const ufkit_entry_points& astype_loop(DType to) override { return astype_entry_points(type_char(to)); }
+  const ufkit_entry_points& move_rows_loop(bool puts) override { return move_rows_entry_points(puts); }
 
  private:
   struct Gpu {

@@ -60,6 +60,9 @@ class Runtime {
   virtual void on_device(int device, FunctionRef<void()> work) = 0;
   /// A loop from `to` to `to` that loads from every type.
   virtual const ufkit_entry_points& astype_loop(DType to) = 0;
+  /// A loop that copies its first operand, displaced by the bytes in its second, to its third; or back, if it
+  /// `puts`. It takes any type and alignment.
+  virtual const ufkit_entry_points& move_rows_loop(bool puts) = 0;
 };
 
 struct Availability {

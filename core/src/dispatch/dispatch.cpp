@@ -4,6 +4,7 @@
 #include "core/src/dispatch/dispatch.hpp"
 
 #include "core/src/array/layout.hpp"
+#include "core/src/dispatch/binding.hpp"
 #include "core/src/dispatch/broadcast.hpp"
 #include "core/src/dispatch/failures.hpp"
 #include "core/src/dispatch/gufunc.hpp"
@@ -36,42 +37,6 @@ const Resolution& resolve_call(const UfuncEntry& ufunc, std::span<const Input> i
                         &options.signature,
                         options.casting,
                         device});
-}
-
-BoundLoop bind(const UfuncEntry& ufunc, const Resolution& resolution, DeviceKind device) {
-  const ufkit_entry_points& code = ufunc.bind(resolution.index).on(device);
-  if (code.map == nullptr) {
-    throw DeviceError(concat(
-        ufunc.spec().name, ": ", ufunc.library_path().string(), " has no ", to_string(device),
-        " code for the loop ", to_string(resolution.loop),
-        device == DeviceKind::cuda ? ". Build the plugin with nvcc, or run on the cpu" : ". Run it on cuda"));
-  }
-  return {ufunc.spec().name, resolution.loop, code, ufunc.library_path().c_str()};
-}
-
-void check_outputs_and_mask(std::string_view ufunc, const GivenArrays& arrays) {
-  for (const GivenArray& given : arrays) {
-    if (given.role == GivenArray::Role::mask && given.state().dtype != DType::bool_) {
-      throw TypeError(concat(ufunc, ": where must be bool, not ", to_string(given.state().dtype),
-                             ". Convert it with astype"));
-    }
-    if (given.role != GivenArray::Role::output) continue;
-    if (const char* problem = why_not_writable(*given.array))
-      throw ValueError(concat(ufunc, ": ", given.name(), ' ', problem));
-    for (const GivenArray* earlier = arrays.data(); earlier != &given; ++earlier) {
-      if (earlier->array->device() == given.array->device() &&
-          overlap(earlier->state().view(), given.state().view()) == Overlap::yes) {
-        throw ValueError(
-            concat(ufunc, ": ", earlier->name(), " and ", given.name(), " share memory. Give each its own"));
-      }
-    }
-  }
-}
-
-ufkit_param to_abi(const ParamValue& value) {
-  if (const auto* real = std::get_if<double>(&value)) return {.real = *real};
-  if (const auto* truth = std::get_if<bool>(&value)) return {.integer = *truth ? 1 : 0};
-  return {.integer = std::get<std::int64_t>(value)};
 }
 
 /// Scalars go to the loop in its own types. The list has an entry for each scalar input, in order.
@@ -146,6 +111,25 @@ void run_generalized(const Call& call, const CoreLayout& layout, BoundLoop loop,
 
 }  // namespace
 
+void check_outputs_and_mask(std::string_view ufunc, const GivenArrays& arrays) {
+  for (const GivenArray& given : arrays) {
+    if (given.role == GivenArray::Role::mask && given.state().dtype != DType::bool_) {
+      throw TypeError(concat(ufunc, ": where must be bool, not ", to_string(given.state().dtype),
+                             ". Convert it with astype"));
+    }
+    if (given.role != GivenArray::Role::output) continue;
+    if (const char* problem = why_not_writable(*given.array))
+      throw ValueError(concat(ufunc, ": ", given.name(), ' ', problem));
+    for (const GivenArray* earlier = arrays.data(); earlier != &given; ++earlier) {
+      if (earlier->array->device() == given.array->device() &&
+          overlap(earlier->state().view(), given.state().view()) == Overlap::yes) {
+        throw ValueError(
+            concat(ufunc, ": ", earlier->name(), " and ", given.name(), " share memory. Give each its own"));
+      }
+    }
+  }
+}
+
 Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const CallOptions& options) {
   const UfuncSpec& ufunc = entry.spec();
   const GivenArrays arrays = given_arrays(inputs, options);
@@ -156,14 +140,14 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
 
   const bool has_cores = ufunc.is_generalized() || has_core_keywords(options);
   std::optional<ParamValues> values;
-  std::array<ufkit_param, UFKIT_MAX_PARAMS> params;
+  AbiParams params;
   if (has_cores || !ufunc.params.empty() || !options.params.empty()) {
     values = bind_params(ufunc, options.params);
-    std::transform(values->begin(), values->begin() + std::ssize(ufunc.params), params.begin(), to_abi);
+    convert_params(ufunc, *values, params);
   }
 
   const auto stage_and = [&](auto run, const auto& geometry) {
-    BoundLoop loop = bind(entry, resolution, device);
+    BoundLoop loop = bind(entry, resolution.index, device);
     loop.params = params.data();
     const auto scalars = convert_scalars(loop, inputs);
     Staging staging(placement, options);

@@ -7,6 +7,8 @@
 
 namespace ufkit::detail {
 
+constexpr std::string_view remedy = R"(. Pass errors "ignore" to keep what was computed)";
+
 void Failures::prepare(bool keeps_order, const Queue& queue) {
   indexing_.keeps_order = keeps_order;
   // A 0-d shape still gets a stride, since none would mean that there is no index.
@@ -21,10 +23,10 @@ void Failures::prepare(bool keeps_order, const Queue& queue) {
   }
 }
 
-void Failures::raise_first() const {
-  if (slot_ == nullptr) return;
+const FailureInfo* Failures::wait(std::uint64_t& index) const {
+  if (slot_ == nullptr) return nullptr;
   const auto failure = slot_ == &on_host_ ? on_host_ : on_device_.item().as<std::uint64_t>();
-  if (failure == UFKIT_NO_FAILURE) return;
+  if (failure == UFKIT_NO_FAILURE) return nullptr;
 
   const std::vector<FailureInfo>& errors = ufunc_.errors[loop_];
   const std::size_t code = failure & 0xff;
@@ -32,15 +34,27 @@ void Failures::raise_first() const {
     throw LoopError(concat(ufunc_.name, ": the loop signalled the error code ", code,
                            ", but its table lists ", count_of(errors.size(), "error")));
   }
+  index = failure >> 8;
+  return &errors[code - 1];
+}
+
+void Failures::raise_any(std::string_view method) const {
+  if (std::uint64_t unused = 0; const FailureInfo* error = wait(unused))
+    throw SignalledError(concat(method, ": ", error->name, " (", error->message, ')', remedy), error->name,
+                         {});
+}
+
+void Failures::raise_first() const {
+  std::uint64_t flat = 0;
+  const FailureInfo* error = wait(flat);
+  if (error == nullptr) return;
   Shape index(shape_.size());
   for (std::size_t axis = 0; axis < index.size(); ++axis) {
-    index[axis] = static_cast<std::int64_t>(failure >> 8) / indexing_.strides[axis] % shape_[axis];
+    index[axis] = static_cast<std::int64_t>(flat) / indexing_.strides[axis] % shape_[axis];
   }
-  const FailureInfo& error = errors[code - 1];
-  throw SignalledError(
-      concat(ufunc_.name, ": ", error.name, " at ", ufunc_.is_generalized() ? "batch " : "", "index ",
-             to_string(index), " (", error.message, "). Pass errors \"ignore\" to keep what was computed"),
-      error.name, index);
+  throw SignalledError(concat(ufunc_.name, ": ", error->name, " at ", ufunc_.is_generalized() ? "batch " : "",
+                              "index ", to_string(index), " (", error->message, ')', remedy),
+                       error->name, index);
 }
 
 }  // namespace ufkit::detail

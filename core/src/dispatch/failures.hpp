@@ -24,8 +24,12 @@ class Failures {
 
   /// Waits for the call's work if there is a slot, and throws SignalledError if it holds a failure.
   void raise_first() const;
+  /// The same for a method, such as "power.reduce", whose failures have no index.
+  void raise_any(std::string_view method) const;
 
  private:
+  /// Null if there was no failure.
+  const FailureInfo* wait(std::uint64_t& index) const;
   void prepare(bool keeps_order, const Queue& queue);
 
   const UfuncSpec& ufunc_;

@@ -86,6 +86,28 @@ ufkit_plan describe(const BoundLoop& loop, Dims shape, char* const* data, const 
   return plan;
 }
 
+class ContiguousPlan : public ufkit_plan {
+ public:
+  ContiguousPlan(const BoundLoop& loop, char* const* operands, std::int64_t count, std::uint64_t* slot)
+      : count_(count) {
+    for (std::size_t i = 0; i < loop.types.inputs.size() + loop.types.outputs.size(); ++i) {
+      dtypes_[i] = operand_type(loop.types, i);
+      strides_[i] = facts(dtypes_[i]).size;
+    }
+    static_cast<ufkit_plan&>(*this) = describe(loop, {&count_, 1}, operands, strides_.data(), dtypes_.data());
+    static constexpr std::int64_t unit = 1;
+    error_slot = slot;
+    index_strides = &unit;
+  }
+  ContiguousPlan(const ContiguousPlan&) = delete;
+  ContiguousPlan& operator=(const ContiguousPlan&) = delete;
+
+ private:
+  std::int64_t count_;
+  std::array<std::int64_t, UFKIT_MAX_OPERANDS> strides_;
+  std::array<DType, UFKIT_MAX_OPERANDS> dtypes_;
+};
+
 }  // namespace
 
 void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores) {
@@ -111,6 +133,7 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const
     described.core_strides = cores->strides.data();
     described.scratch_count = cores->scratch_count;
     described.scratch_limit = cores->scratch_limit;
+    described.may_reorder = cores->may_reorder ? 1 : 0;
   }
   Host host(queue);
   if (queue.device().is_cpu()) {
@@ -124,20 +147,31 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const
   cuda::runtime().on_device(host.device, [&] { enter(loop, described, host); });
 }
 
-std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {
-  std::array<std::int64_t, UFKIT_MAX_OPERANDS> strides;
-  std::array<DType, UFKIT_MAX_OPERANDS> dtypes;
-  for (std::size_t i = 0; i < loop.types.inputs.size() + loop.types.outputs.size(); ++i) {
-    dtypes[i] = operand_type(loop.types, i);
-    strides[i] = facts(dtypes[i]).size;
-  }
+void call_fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines, const Queue& queue) {
+  ufkit_entry_points code = loop.code;
+  code.map = lines.keeps_steps ? code.scan : code.reduce;
+  const Cores cores{.dims = {&lines.length, 1},
+                    .ndims = {0, 1, lines.keeps_steps ? 1 : 0},
+                    .shapes = {lines.length, lines.length},
+                    .strides = {lines.step, lines.result_step},
+                    .may_reorder = lines.may_reorder};
+  call_map({loop.name, loop.types, code, loop.library, loop.params, loop.error_slot}, batch, queue, &cores);
+}
+
+void call_contiguous_maps(const BoundLoop& loop, std::int64_t count,
+                          FunctionRef<void(char** data, FunctionRef<void()> map)> calls) {
+  std::array<char*, UFKIT_MAX_OPERANDS> data{};
+  const ContiguousPlan plan(loop, data.data(), count, loop.error_slot);
   const Queue queue;
-  ufkit_plan described = describe(loop, {&count, 1}, data, strides.data(), dtypes.data());
-  static constexpr std::int64_t unit = 1;
+  const Host host(queue);
+  calls(data.data(), [&] { enter(loop, plan, host); });
+}
+
+std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {
+  const Queue queue;
   std::uint64_t failure = UFKIT_NO_FAILURE;
-  described.error_slot = loop.error_slot == nullptr ? nullptr : &failure;
-  described.index_strides = &unit;
-  enter(loop, described, Host(queue));
+  enter(loop, ContiguousPlan(loop, data, count, loop.error_slot == nullptr ? nullptr : &failure),
+        Host(queue));
   if (failure != UFKIT_NO_FAILURE && failure >> 8 >= static_cast<std::uint64_t>(count)) {
     throw_failure(loop, queue, {UFKIT_FAILED, "it signalled an error at an index outside its plan"});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/src/dispatch/launch.hpp"
+#include "core/src/function_ref.hpp"
 
 namespace ufkit::detail {
 
@@ -13,6 +14,17 @@ struct Cores {
   Few<std::int64_t, 16> strides;
   std::int64_t scratch_count = 0;
   std::int64_t scratch_limit = 0;
+  bool may_reorder = false;
+};
+
+/// What a reduce or a scan has beside its batch.
+struct FoldLines {
+  std::int64_t length;
+  std::int64_t step;
+  /// Zero for a reduce.
+  std::int64_t result_step;
+  bool keeps_steps;
+  bool may_reorder;
 };
 
 /// The plan must be one that the loop takes as it is.
@@ -20,5 +32,13 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const
 
 /// On the CPU, with contiguous operands of the loop's own types. Returns their first UFKIT_FAILURE.
 std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count);
+
+/// The same many times over, at less cost for each: `calls` sets the operands' pointers before each `map`.
+/// Failures go to the loop's slot.
+void call_contiguous_maps(const BoundLoop& loop, std::int64_t count,
+                          FunctionRef<void(char** data, FunctionRef<void()> map)> calls);
+
+/// The loop's own reduce or scan, whose operands are the start, the line and the result.
+void call_fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines, const Queue& queue);
 
 }  // namespace ufkit::detail

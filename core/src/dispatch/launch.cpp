@@ -36,7 +36,7 @@ void launch_on_cpu(const Plan& plan, const BoundLoop& loop, const Queue& queue) 
     const std::uint64_t failure = cpu::run_blocked(
         plan, loop.types,
         [&](char* const* data, std::int64_t count) { return call_contiguous_map(loop, data, count); });
-    if (loop.error_slot != nullptr) *loop.error_slot = failure;
+    if (loop.error_slot != nullptr) *loop.error_slot = std::min(*loop.error_slot, failure);
   }
 }
 

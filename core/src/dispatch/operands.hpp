@@ -10,7 +10,7 @@
 namespace ufkit::detail {
 
 struct GivenArray {
-  enum class Role : std::uint8_t { input, output, mask };
+  enum class Role : std::uint8_t { input, output, mask, index };
 
   const Array* array;
   Role role;
@@ -19,7 +19,10 @@ struct GivenArray {
   const ArrayState& state() const { return state_of(*array); }
   std::string name() const {
     if (role == Role::mask) return "where";
-    return (role == Role::input ? "input " : "output ") + std::to_string(index);
+    return (role == Role::input    ? "input "
+            : role == Role::output ? "output "
+                                   : "index array ") +
+           std::to_string(index);
   }
 };
 

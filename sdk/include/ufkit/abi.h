@@ -135,6 +135,7 @@ typedef struct ufkit_plan {
 #define UFKIT_TAKES_STRIDES 1U /* any ndim and strides. On the CPU the loop then does its own threading */
 #define UFKIT_TAKES_MASK 2U    /* these two count only together with UFKIT_TAKES_STRIDES */
 #define UFKIT_TAKES_CONSTANTS 4U
+#define UFKIT_FOLDS_CAST 8U /* `reduce` and `scan` take a line of any type in casts[1] */
 
 /* A loop's code for one kind of device. Entry points may be called from several threads at once. */
 typedef struct ufkit_entry_points {
@@ -149,9 +150,9 @@ typedef struct ufkit_entry_points {
    * the line folded from the left, with `scan` keeping every step.
    *
    * Whatever the flags, they take any strides, and the start may be a constant. Its data is null if the
-   * line's first element is to start instead. n is at least 1. The line may have a type from casts[1]. The
-   * result may be the very same elements as the line or the start. A failure's index is 0. On the CPU the
-   * batch has one axis, and the host does the threading. */
+   * line's first element is to start instead. n is at least 1. The result may be the very same elements as
+   * the line or the start. A failure's index is 0. The host cuts long reorderable lines into pieces, so a loop
+   * need be parallel only across lines. On the CPU the batch has one axis, and the host does the threading. */
   ufkit_status (*reduce)(const ufkit_plan* plan, const ufkit_host* host);
   ufkit_status (*scan)(const ufkit_plan* plan, const ufkit_host* host);
 } ufkit_entry_points;

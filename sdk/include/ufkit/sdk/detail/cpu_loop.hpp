@@ -1,16 +1,11 @@
 // A loop's CPU code: one contiguous loop for each instruction set. The host adds threads, strides, casts and
 // masks through cache-sized buffers, so nothing more is instantiated.
-//
-// The wide versions are functions with a target attribute, in a file built for the baseline. Whatever is not
-// inlined into them is therefore baseline code, and the linker has no AVX-512 copy to merge by mistake.
 #pragma once
 
 #include "ufkit/abi.h"
+#include "ufkit/sdk/detail/cpu_fold.hpp"
 #include "ufkit/sdk/detail/cpu_guard.hpp"
 #include "ufkit/sdk/detail/loop.hpp"
-
-#define UFKIT_DETAIL_AVX2 "avx2,fma,f16c,bmi,bmi2"
-#define UFKIT_DETAIL_AVX512 "avx512f,avx512vl,avx512dq,avx512bw,avx512cd,fma,f16c,bmi,bmi2"
 
 namespace ufkit::sdk::detail {
 
@@ -28,14 +23,6 @@ struct ElementAccess {
     store_element(data[Index], i, value);
   }
 };
-
-template <class Spec>
-UFKIT_FN auto read_params(const ufkit_param* given) {
-  static_assert(sizeof(Params) == UFKIT_MAX_PARAMS * sizeof(ufkit_param));
-  Params values{};
-  if constexpr (Spec::param_count > 0) __builtin_memcpy(&values, given, Spec::param_count * sizeof(Param));
-  return Spec::read(values);
-}
 
 /// Returns the first UFKIT_FAILURE.
 template <class L>
@@ -62,39 +49,9 @@ UFKIT_FN uint64_t run_contiguous(char* const* operands, int64_t count, const ufk
 
 using ContiguousLoop = uint64_t (*)(char* const* operands, int64_t count, const ufkit_param* params);
 
-template <class L>
-uint64_t run_baseline(char* const* operands, int64_t count, const ufkit_param* params) {
-  return run_contiguous<L>(operands, count, params);
-}
-
-#if defined(__x86_64__)
-
-template <class L>
-[[gnu::target(UFKIT_DETAIL_AVX2)]] uint64_t run_avx2(char* const* operands, int64_t count,
-                                                     const ufkit_param* params) {
-  return run_contiguous<L>(operands, count, params);
-}
-
-template <class L>
-[[gnu::target(UFKIT_DETAIL_AVX512)]] uint64_t run_avx512(char* const* operands, int64_t count,
-                                                         const ufkit_param* params) {
-  return run_contiguous<L>(operands, count, params);
-}
-
-#endif
-
-/// The widest version that `isa` allows. None wider than `Widest` is instantiated.
 template <class L, int Widest = UFKIT_ISA_AVX512>
-ContiguousLoop choose_contiguous([[maybe_unused]] int isa) {
-#if defined(__x86_64__)
-  if constexpr (Widest >= UFKIT_ISA_AVX512) {
-    if (isa >= UFKIT_ISA_AVX512) return run_avx512<L>;
-  }
-  if constexpr (Widest >= UFKIT_ISA_AVX2) {
-    if (isa >= UFKIT_ISA_AVX2) return run_avx2<L>;
-  }
-#endif
-  return run_baseline<L>;
+ContiguousLoop choose_contiguous(int isa) {
+  return Versions<run_contiguous<L>>::template choose<Widest>(isa);
 }
 
 template <class L>
@@ -113,6 +70,6 @@ ufkit_status map_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
 
 template <class L>
 inline constexpr ufkit_entry_points cpu_entry_points{
-    sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr, nullptr, nullptr};
+    sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr, cpu_fold_entry<L, false>(), cpu_fold_entry<L, true>()};
 
 }  // namespace ufkit::sdk::detail

@@ -44,10 +44,14 @@ struct FusedCasts {
 };
 
 template <bool Fuses, class Op>
-struct CastsIf : FusedCasts<Op> {};
+struct CastsIf : FusedCasts<Op> {
+  static constexpr bool fuses = true;
+};
 
 template <class Op>
 struct CastsIf<false, Op> {
+  static constexpr bool fuses = false;
+
   static UFKIT_FN constexpr const char* loads(char /*to*/) { return ""; }
   static UFKIT_FN constexpr const char* stores(char /*from*/) { return ""; }
 };

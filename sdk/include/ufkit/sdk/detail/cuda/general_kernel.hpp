@@ -22,6 +22,12 @@ struct RunOperand {
   bool packed;
 };
 
+/// A thread's first position along the run, and its index over the other axes.
+struct Seat {
+  int32_t first;
+  uint32_t line;
+};
+
 /// From its fastest digit, a thread's index holds: the axes inside the run, its place across a tile of the
 /// run, the tile, and the axes outside the run.
 template <int Count>
@@ -46,6 +52,15 @@ struct GeneralArguments {
   CallArguments call;
   int64_t index_stride;
   Walk<Count + 1> walk;  // over every axis but the run
+
+  /// A thread with nothing to do sits past the run's end.
+  UFKIT_DEVICE_FN Seat seat_of(uint32_t index) const {
+    if (index >= threads) return {run_length, 0};
+    const uint32_t within = inner.peel(index);
+    const auto place = static_cast<int32_t>(across.peel(index));
+    const auto tile = static_cast<int32_t>(tiles.peel(index));
+    return {tile * tile_gap + place * thread_gap, index * inner.divisor + within};
+  }
 };
 
 template <class Casts, class T>
@@ -113,6 +128,16 @@ struct RunGroup {
     }
   }
 
+  /// The same for an input that may be a constant.
+  template <class Casts, class T, class Arguments>
+  UFKIT_DEVICE_FN Values<T> read_input(const Arguments& arguments, int64_t address, int input) const {
+    if (arguments.operands.data[input] != nullptr) return read<Casts, T>(address, arguments.run[input]);
+    Values<T> values;
+    UFKIT_UNROLL
+    for (int i = 0; i < Size; ++i) values[i] = arguments.operands.constant[input].template as<T>();
+    return values;
+  }
+
   template <class Casts, class T>
   UFKIT_DEVICE_FN void write(const Values<T>& values, int64_t address, const RunOperand& operand) const {
     if (Width > 1 && whole && operand.packed) {
@@ -176,14 +201,8 @@ general_kernel(UFKIT_KERNEL_PARAMETER GeneralArguments<L::operand_count> argumen
   using Casts = CastsOf<L>;
   using Elements = RunGroup<Tuning::elements, Tuning::pack>;
 
-  uint32_t index = block_index() * Tuning::threads + thread_index();
-  if (index >= arguments.threads) return;
-  const uint32_t inner = arguments.inner.peel(index);
-  const auto across = static_cast<int32_t>(arguments.across.peel(index));
-  const auto tile = static_cast<int32_t>(arguments.tiles.peel(index));
-  const int32_t first = tile * arguments.tile_gap + across * arguments.thread_gap;
+  const auto [first, line] = arguments.seat_of(block_index() * Tuning::threads + thread_index());
   if (first >= arguments.run_length) return;
-  const uint32_t line = index * arguments.inner.divisor + inner;
   const auto addresses = arguments.walk.locate(line);
 
   Elements group(arguments, first);
@@ -191,13 +210,7 @@ general_kernel(UFKIT_KERNEL_PARAMETER GeneralArguments<L::operand_count> argumen
 
   typename L::template ForOperands<Elements::template Values> values;
   L::each_input([&]<int I, class T>(Operand<I, T>) {
-    if (arguments.operands.data[I] != nullptr) {
-      get<I>(values) = group.template read<Casts, T>(addresses[I], arguments.run[I]);
-    } else {
-      UFKIT_UNROLL
-      for (int i = 0; i < Tuning::elements; ++i)
-        get<I>(values)[i] = arguments.operands.constant[I].template as<T>();
-    }
+    get<I>(values) = group.template read_input<Casts, T>(arguments, addresses[I], I);
   });
   const auto params = L::Spec::read(arguments.call.params);
   UFKIT_UNROLL

@@ -17,6 +17,8 @@
 
 namespace ufkit::sdk::detail {
 
+inline constexpr uint32_t warp_size = 32;
+
 UFKIT_DEVICE_FN uint32_t thread_index() { return threadIdx.x; }
 UFKIT_DEVICE_FN uint32_t block_index() { return blockIdx.x; }
 UFKIT_DEVICE_FN void sync_block() { __syncthreads(); }

@@ -7,7 +7,7 @@
 
 namespace ufkit::sdk::detail {
 
-inline constexpr uint32_t warp_size = 32;
+
 /// Of a collective kernel.
 inline constexpr uint32_t team_block = 256;
 /// A team of several blocks has one of these in global memory to count arrivals, and then one for each block.

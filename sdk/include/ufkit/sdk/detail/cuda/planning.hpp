@@ -27,6 +27,8 @@ inline int size_of(char dtype) { return LoopElements::size_of(dtype); }
 struct Work : ufkit_plan {
   const char* loop_dtypes;
   int param_count;
+  /// For a reduce or a scan, each operand's stride along the lines.
+  const int64_t* steps = nullptr;
 
   int operand_count() const { return input_count + output_count; }
   int64_t stride(int operand, int axis) const { return strides[operand * ndim + axis]; }
@@ -42,8 +44,8 @@ struct Work : ufkit_plan {
   bool is_packed(int operand, int width) const {
     const int size = size_of(dtypes[operand]);
     auto addresses = reinterpret_cast<std::uintptr_t>(data[operand]);
-    for (int axis = 0; axis < ndim - 1; ++axis)
-      addresses |= static_cast<std::uintptr_t>(stride(operand, axis));
+    if (steps != nullptr) addresses |= static_cast<std::uintptr_t>(steps[operand]);
+    for (int axis = 0; axis < ndim - 1; ++axis) addresses |= static_cast<std::uintptr_t>(stride(operand, axis));
     return stride(operand, ndim - 1) == size && addresses % smaller(size * width, pack_bytes) == 0;
   }
 };
@@ -194,7 +196,7 @@ Launch<TiledArguments<Count>> plan_tiled(const Work& work, int row_axis, int sid
 /// The innermost axis that fills a thread's group and, with those inside it, a warp; else the longest. It is
 /// -1 if every axis has a stride past 32 bits.
 inline int choose_run_axis(const Work& work, int group) {
-  constexpr int64_t warp = 32;
+  
   int longest = -1;
   int64_t elements = 1;
   for (int axis = work.ndim - 1; axis >= 0; --axis) {
@@ -205,7 +207,7 @@ inline int choose_run_axis(const Work& work, int group) {
       is_narrow = is_narrow && std::in_range<int32_t>(work.stride(i, axis));
     if (!is_narrow) continue;
     const bool wastes_little = 4 * divide_up(length, group) * group <= 5 * length;
-    if (wastes_little && elements >= warp * group) return axis;
+    if (wastes_little && elements >= int64_t{warp_size} * group) return axis;
     if (longest < 0 || length > work.shape[longest]) longest = axis;
   }
   return longest;

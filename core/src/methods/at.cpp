@@ -1,0 +1,147 @@
+// Repeats of an index take effect one after another, in the indices' order, with a cast back at each step.
+//
+// The CPU just does that. For a GPU, or rows that the loop cannot take as they lie, the values are sorted by
+// their index, and each index's are folded into its row.
+#include <algorithm>
+#include <numeric>
+
+#include "core/src/array/layout.hpp"
+#include "core/src/array/transfer.hpp"
+#include "core/src/cpu/casts.hpp"
+#include "core/src/dispatch/dispatch.hpp"
+#include "core/src/dispatch/host.hpp"
+#include "core/src/dispatch/place.hpp"
+#include "core/src/dispatch/queue_join.hpp"
+#include "core/src/methods/rows.hpp"
+#include "core/src/methods/segments.hpp"
+#include "core/src/methods/selection.hpp"
+#include "typetables/src/text.hpp"
+#include "ufkit/creation.hpp"
+
+namespace ufkit {
+namespace detail {
+namespace {
+
+void check_suits_at(const UfuncSpec& ufunc, bool has_values) {
+  if (ufunc.is_generalized())
+    throw TypeError(concat(ufunc.name, ".at needs an elementwise ufunc, not one with the signature ",
+                           ufunc.signature.text));
+  if (ufunc.nin() > 2 || ufunc.nout() != 1) {
+    throw ValueError(concat(ufunc.name, ".at needs one or two inputs and one output, but ", ufunc.name,
+                            " has ", ufunc.nin(), " and ", ufunc.nout()));
+  }
+  if (has_values != (ufunc.nin() == 2)) {
+    throw ValueError(concat(ufunc.name, has_values ? ".at takes no values, since it has one input"
+                                                   : ".at needs values for its second input"));
+  }
+}
+
+/// A scalar is strong, as in NumPy. But an int64 would send a uint64 through float64, and lose its low bits.
+Array as_array(const Input& values, DType target) {
+  const auto* scalar = std::get_if<Scalar>(&values);
+  if (scalar == nullptr) return std::get<Array>(values);
+  const bool stays_exact =
+      target == DType::uint64 && scalar->type() == InputType::weak_int() && scalar->as<double>() >= 0;
+  return full({}, *scalar, stays_exact ? target : scalar->dtype());
+}
+
+/// A dense row of the loop's type for each index, along the first axis. If all are one row, that axis has no
+/// stride.
+Block rows_of_values(const Operation& operation, const View& values, const Selection& selection,
+                     Dims row_shape) {
+  const bool is_one_row = values.shape.size() <= row_shape.size();
+  Sizes shape = is_one_row ? Sizes{} : selection.shape;
+  shape.insert(shape.end(), row_shape.begin(), row_shape.end());
+  const Block dense = Block::allocate(shape, operation.loop().types.inputs.back(), operation.queue());
+  operation.copy(dense, Block::of(values, shape));
+  Block rows = dense;
+  const auto leading = std::ssize(shape) - std::ssize(row_shape);
+  rows.shape.erase(rows.shape.begin(), rows.shape.begin() + leading);
+  rows.strides.erase(rows.strides.begin(), rows.strides.begin() + leading);
+  const std::int64_t row_bytes = is_one_row ? 0 : rows.size() * facts(rows.dtype).size;
+  rows = rows.squeezed(0, row_shape.size());
+  return rows.with_last_axis(std::ssize(selection.offsets), row_bytes).moving(rows.shape.size(), 0);
+}
+
+void apply_in_turn(const Operation& operation, const Block& row, const Offsets& offsets,
+                   const Block& values) {
+  const LoopTypes& types = operation.loop().types;
+  const std::int64_t count = row.size();
+  const bool casts = row.dtype != types.inputs[0] || row.dtype != types.outputs[0];
+  const Block first = casts ? row.allocate_like(types.inputs[0], {}) : Block{};
+  const Block computed = casts ? row.allocate_like(types.outputs[0], {}) : Block{};
+  call_contiguous_maps(operation.loop(), count, [&](char** data, FunctionRef<void()> map) {
+    for (std::int64_t i = 0; i < std::ssize(offsets); ++i) {
+      char* target = row.data + offsets[i];
+      data[0] = casts ? first.data : target;
+      data[1] = values.data + i * values.strides[0];
+      data[types.inputs.size()] = casts ? computed.data : target;
+      if (casts) cpu::cast(row.dtype, target, first.dtype, first.data, count);
+      map();
+      if (casts) cpu::cast(computed.dtype, computed.data, row.dtype, target, count);
+    }
+  });
+}
+
+void apply_sorted(const Operation& operation, const Block& row, const Offsets& offsets, const Block& values) {
+  const Queue& queue = operation.queue();
+  Offsets order = stable_order(offsets);
+  Offsets distinct;
+  std::vector<Segment> segments;
+  for (std::int64_t i = 0; i < std::ssize(order); ++i) {
+    if (distinct.empty() || distinct.back() != offsets[order[i]]) {
+      distinct.push_back(offsets[order[i]]);
+      segments.push_back({i, 0});
+    }
+    ++segments.back().length;
+    order[i] *= values.strides[0];
+  }
+  const Block sorted = values.strides[0] == 0 ? values : take_rows(values.moving_last(0).at(0), order, queue);
+  const Block totals = take_rows(row, distinct, queue);
+  fold_segments(operation, totals, sorted.moving_last(0), std::move(segments), false);
+  put_rows(row, distinct, totals, queue);
+}
+
+}  // namespace
+}  // namespace detail
+
+void Ufunc::at(const Array& target, const std::vector<Array>& indices, const std::optional<Input>& values,
+               const AtOptions& options) const {
+  using namespace detail;
+  check_suits_at(entry().spec(), values.has_value());
+  const std::string method = name() + ".at";
+  const CallOptions call{.out = target, .device = options.device, .queue = options.queue};
+  const std::array<Input, 2> inputs{target, values.value_or(Scalar(false))};
+  const GivenArrays arrays = given_arrays(inputs, call);
+  const Queue queue = place(method, arrays, call).queue;
+  check_outputs_and_mask(method, arrays);
+
+  Array second = as_array(inputs[1], target.dtype());
+  std::vector<InputType> types{target.dtype()};
+  if (values) types.emplace_back(second.dtype());
+  const Resolution resolution =
+      resolve(types, {.out = {target.dtype()}, .casting = Casting::unsafe, .device = queue.device().kind()});
+  const Operation operation(entry(), resolution.index, options.params, options.errors, queue);
+
+  const Array local = target.device() == queue.device() ? target : target.to_device(queue);
+  const Selection selection = select(method, local, indices);
+  if (!broadcasts_to(second.shape(), selection.full_shape())) {
+    throw ShapeError(concat(method, ": values of shape ", to_string(second.shape()),
+                            " do not broadcast to the shape selected, ", to_string(selection.full_shape())));
+  }
+  if (selection.offsets.empty() || selection.row.size() == 0) return;
+
+  if (second.device() != queue.device()) second = import_unbroadcast(second, queue);
+  QueueJoin join(queue);
+  join.add(local.queue());
+  join.add(second.queue());
+  const Block rows = rows_of_values(operation, view_of(second), selection, selection.row.shape);
+  const Block row = selection.row.squeezed(0, selection.row.shape.size());
+  const bool goes_in_turn =
+      operation.on_cpu() && is_aligned_for(view_of(local), queue) && is_contiguous(row.view(), Order::C);
+  (goes_in_turn ? apply_in_turn : apply_sorted)(operation, row, selection.offsets, rows);
+  operation.finish(method);
+  if (local.device() != target.device()) transfer(target, local);
+}
+
+}  // namespace ufkit

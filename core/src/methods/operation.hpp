@@ -1,0 +1,38 @@
+// A loop as the methods use it: bound, with its parameters, on one queue.
+#pragma once
+
+#include "core/src/dispatch/binding.hpp"
+#include "core/src/dispatch/failures.hpp"
+#include "core/src/methods/block.hpp"
+
+namespace ufkit::detail {
+
+class Operation {
+ public:
+  /// It borrows the entry and the queue.
+  Operation(const UfuncEntry& ufunc, std::size_t loop, std::span<const Keyword> params, Errors errors, const Queue& queue);
+
+  const BoundLoop& loop() const { return loop_; }
+  const Queue& queue() const { return queue_; }
+  bool on_cpu() const { return queue_.device().is_cpu(); }
+  DType result_type() const { return loop_.types.outputs[0]; }
+  /// Whether the loop is "TT->T".
+  bool is_uniform() const;
+
+  /// A loop with one input ignores `b`. The inputs and the mask broadcast to the result.
+  void apply(const Block& a, const Block& b, const Block& result, const Block* mask = nullptr) const;
+  void copy(const Block& to, const Block& from, const Block* mask = nullptr) const;
+  /// As `simplify`, for the last view as the only output.
+  Plan plan(Dims shape, const Views& views, bool has_mask = false) const;
+
+  /// Throws what the body signalled.
+  void finish(std::string_view method) const { failures_.raise_any(method); }
+
+ private:
+  const Queue& queue_;
+  AbiParams params_{};
+  BoundLoop loop_;
+  Failures failures_;
+};
+
+}  // namespace ufkit::detail

@@ -1,0 +1,58 @@
+// What reduce, accumulate and reduceat share: place, resolve, allocate and guard overlap.
+#pragma once
+
+#include "core/src/dispatch/staging.hpp"
+#include "core/src/methods/operation.hpp"
+
+namespace ufkit::detail {
+
+/// From the start, where a negative one counts from the end. Throws AxisError.
+std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array& array);
+
+class Reduction {
+ public:
+  /// `options` are the method's, as a call would have them. It borrows the entry.
+  Reduction(const UfuncEntry& ufunc, std::string_view method, const Array& input, CallOptions options);
+
+  /// As in "add.reduce".
+  const std::string& name() const { return name_; }
+  const Operation& operation() const { return operation_; }
+  bool may_reorder() const { return ufunc_.reduction.reorderable && operation_.is_uniform(); }
+  /// Throws NoLoopError unless the loop is "TT->T".
+  void require_uniform_loop() const;
+  /// In the type that the operation computes in.
+  Scalar as_start(const Scalar& value) const;
+
+  /// Checks `out` against the result's shape, and makes the operands ready. A new result is laid out after
+  /// `model`. `in_place` says whether it may be written over the very same elements of the input.
+  void stage(Dims shape, const View& model, bool in_place);
+  Block input() const;
+  Block mask() const { return Block::of(staging_.views()[2], array_.shape()); }
+  /// Aligned, and in the type that the operation computes in.
+  const Block& result() const { return result_; }
+
+  Array deliver();
+
+ private:
+  const UfuncSpec& ufunc_;
+  std::string name_;
+  Input input_;
+  const Array& array_;
+  CallOptions options_;
+  Placement placement_;
+  const Resolution& resolution_;
+  Operation operation_;
+  Staging staging_;
+  Block result_;
+};
+
+/// The options that these methods have in common with a call.
+template <class Options>
+CallOptions as_call_options(const Options& options) {
+  CallOptions call{.dtype = options.dtype, .params = options.params, .errors = options.errors, .device = options.device,
+                   .queue = options.queue, .allocator = options.allocator};
+  if (options.out) call.out.push_back(options.out);
+  return call;
+}
+
+}  // namespace ufkit::detail

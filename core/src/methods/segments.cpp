@@ -1,0 +1,56 @@
+// A long segment is folded where it lies. The others go by the binary digits of their lengths: all that have a
+// digit give that many elements to one rectangle, which is folded as any lines are. So the work is in proportion to
+// the elements, and the launches to the logarithm of the longest segment.
+#include "core/src/methods/segments.hpp"
+
+#include "core/src/methods/rows.hpp"
+#include "core/src/methods/trees.hpp"
+
+namespace ufkit::detail {
+namespace {
+
+/// Overlapping segments could make a rectangle far larger than the array.
+constexpr std::int64_t most_in_rectangle = 1 << 24;
+
+}  // namespace
+
+void fold_segments(const Operation& operation, const Block& totals, const Block& lines, std::vector<Segment> segments,
+                   bool may_reorder) {
+  const Queue& queue = operation.queue();
+  const Block by_segment = totals.moving_last(0);
+  const std::int64_t row_size = lines.size() / lines.length();
+  const std::int64_t fills_a_launch = operation.on_cpu() ? 1 << 9 : 1 << 18;
+  std::int64_t digits = 0;
+  for (std::int64_t i = 0; i < std::ssize(segments); ++i) {
+    auto& [begin, length] = segments[i];
+    // On a GPU, left folds are quicker side by side than one after another.
+    if (length * row_size >= fills_a_launch && (operation.on_cpu() || may_reorder || row_size >= fills_a_launch)) {
+      const Block total = by_segment.at(i);
+      fold_long(operation, {&total, lines.range(begin, length), total, false, may_reorder});
+      length = 0;
+    }
+    digits |= length;
+  }
+
+  Offsets of_totals;
+  Offsets of_lines;
+  const auto fold_rectangle = [&](std::int64_t run) {
+    const Block chosen = take_rows(by_segment.at(0), of_totals, queue);
+    fold_long(operation, {&chosen, take_rows(lines.range(0, run), of_lines, queue), chosen, false, may_reorder});
+    put_rows(by_segment.at(0), of_totals, chosen, queue);
+    of_totals.clear();
+    of_lines.clear();
+  };
+  for (std::int64_t run = 1; run <= digits; run *= 2) {
+    for (std::int64_t i = 0; (digits & run) != 0 && i < std::ssize(segments); ++i) {
+      if ((segments[i].length & run) == 0) continue;
+      of_totals.push_back(i * by_segment.step());
+      of_lines.push_back(segments[i].begin * lines.step());
+      segments[i].begin += run;
+      if (std::ssize(of_lines) * run * row_size >= most_in_rectangle) fold_rectangle(run);
+    }
+    if (!of_lines.empty()) fold_rectangle(run);
+  }
+}
+
+}  // namespace ufkit::detail

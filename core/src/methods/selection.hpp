@@ -1,0 +1,26 @@
+// The rows of an array that integer indices of its leading axes pick.
+#pragma once
+
+#include "core/src/methods/rows.hpp"
+
+namespace ufkit::detail {
+
+struct Selection {
+  /// That of the indices, broadcast together.
+  Sizes shape;
+  /// The remaining axes, at index zero.
+  Block row;
+  /// In bytes, for each index in C order.
+  Offsets offsets;
+
+  /// That of all the elements picked.
+  Shape full_shape() const;
+};
+
+/// A negative index counts from the end. Throws IndexError.
+Selection select(std::string_view method, const Array& array, const std::vector<Array>& indices);
+
+/// The positions that sort the offsets, with equal ones in their own order.
+Offsets stable_order(const Offsets& offsets);
+
+}  // namespace ufkit::detail

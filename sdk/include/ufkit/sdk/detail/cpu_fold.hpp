@@ -1,0 +1,102 @@
+// A loop's reduce and scan on the CPU, one line after another. Lines that lie side by side are better served
+// by the vector loop, so the host runs those through `map`.
+#pragma once
+
+#include "ufkit/sdk/detail/cpu_guard.hpp"
+#include "ufkit/sdk/detail/cpu_params.hpp"
+#include "ufkit/sdk/detail/cpu_targets.hpp"
+#include "ufkit/sdk/detail/elements.hpp"
+#include "ufkit/sdk/detail/fold.hpp"
+
+namespace ufkit::sdk::detail {
+
+/// The widest vector's, on every instruction set, so that all group a line alike.
+template <class T>
+inline constexpr int fold_lanes = 64 / sizeof(T);
+
+template <class L, int Count>
+UFKIT_FN void combine_into(Combine<L>& combine, char* lanes, const char* values) {
+  using T = Folded<L>;
+  // Unrolled first, it would be left to the weaker of g++'s two vectorisers.
+#pragma GCC unroll 1
+  for (int i = 0; i < Count; ++i) store_element(lanes, i, combine(load_element<T>(lanes, i), load_element<T>(values, i)));
+}
+
+template <class L, int Half = fold_lanes<Folded<L>> / 2>
+UFKIT_FN void halve(Combine<L>& combine, char* lanes) {
+  combine_into<L, Half>(combine, lanes, lanes + Half * sizeof(Folded<L>));
+  if constexpr (Half > 1) halve<L, Half / 2>(combine, lanes);
+}
+
+/// The total of the contiguous line's whole vectors, of which there must be one.
+template <class L>
+UFKIT_FN auto reduce_vectors(Combine<L>& combine, const char* line, int64_t vectors) {
+  using T = Folded<L>;
+  alignas(64) T held[fold_lanes<T>];
+  __builtin_memcpy(held, line, sizeof held);
+  auto* lanes = reinterpret_cast<char*>(held);
+  for (int64_t vector = 1; vector < vectors; ++vector) combine_into<L, fold_lanes<T>>(combine, lanes, line + vector * sizeof held);
+  halve<L>(combine, lanes);
+  return load_element<T>(lanes, 0);
+}
+
+/// Returns the first code signalled.
+template <class L>
+UFKIT_FN int fold_lines(const ufkit_plan* given, bool keeps_steps) {
+  using T = Folded<L>;
+  const ufkit_plan& plan = *given;
+  Combine<L> combine{read_params<typename L::Spec>(plan.params)};
+  const int64_t length = plan.core_shapes[0];
+  const int64_t step = plan.core_strides[0];
+  const int64_t result_step = keeps_steps ? plan.core_strides[1] : 0;
+  const bool has_start = plan.data[0] != nullptr;
+  // Added last, a large start does not swamp each of the elements.
+  const bool defers_start = L::reorderable && plan.may_reorder != 0;
+  const int64_t vectors = defers_start && !keeps_steps && step == sizeof(T) ? length / fold_lanes<T> : 0;
+
+  for (int64_t line = 0; line < plan.shape[0]; ++line) {
+    const char* values = plan.data[1] + line * plan.strides[1];
+    char* results = plan.data[2] + line * plan.strides[2];
+    const T start = load_element<T>(has_start ? plan.data[0] + line * plan.strides[0] : values, 0);
+    int64_t done = has_start && !defers_start ? 0 : 1;
+    T total = done == 0 ? start : load_element<T>(values, 0);
+    if constexpr (L::reorderable) {
+      if (vectors > 0) {
+        total = reduce_vectors(combine, values, vectors);
+        done = vectors * fold_lanes<T>;
+      }
+    }
+    for (;; ++done) {
+      if (done == length || (keeps_steps && done > 0)) {
+        store_element(results + (done - 1) * result_step, 0, has_start && defers_start ? combine(start, total) : total);
+        if (done == length) break;
+      }
+      total = combine(total, load_element<T>(values + done * step, 0));
+    }
+  }
+  return combine.failure;
+}
+
+[[gnu::noinline]] inline ufkit_status fold_guarded(int (*fold)(const ufkit_plan*, bool), const ufkit_plan* plan,
+                                                   bool keeps_steps) noexcept {
+  Guard guard;
+  guard.run([&] {
+    if (const int code = fold(plan, keeps_steps); code != 0) lower_slot(plan->error_slot, UFKIT_FAILURE(0, code));
+  });
+  return guard.status();
+}
+
+template <class L, bool KeepsSteps>
+ufkit_status fold_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
+  constexpr int widest = L::reorderable && L::aim == Optimize::speed ? UFKIT_ISA_AVX512 : UFKIT_ISA_AVX2;
+  return fold_guarded(Versions<fold_lines<L>>::template choose<widest>(host->cpu_isa), plan, KeepsSteps);
+}
+
+/// A long body does as well with a call of `map` for each step.
+template <class L, bool KeepsSteps>
+constexpr auto cpu_fold_entry() -> ufkit_status (*)(const ufkit_plan*, const ufkit_host*) {
+  if constexpr (can_fold<L> && L::aim != Optimize::size) return fold_on_cpu<L, KeepsSteps>;
+  return nullptr;
+}
+
+}  // namespace ufkit::sdk::detail

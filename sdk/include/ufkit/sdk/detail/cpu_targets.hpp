@@ -1,0 +1,42 @@
+// Compiling one function for each instruction set.
+//
+// The wide versions are functions with a target attribute, in a file built for the baseline. Whatever is not
+// inlined into them is therefore baseline code, and the linker has no AVX-512 copy to merge by mistake.
+#pragma once
+
+#include "ufkit/abi.h"
+
+#define UFKIT_DETAIL_AVX2 "avx2,fma,f16c,bmi,bmi2"
+#define UFKIT_DETAIL_AVX512 "avx512f,avx512vl,avx512dq,avx512bw,avx512cd,fma,f16c,bmi,bmi2"
+
+namespace ufkit::sdk::detail {
+
+/// `Body` must be a UFKIT_FN.
+template <auto Body>
+struct Versions;
+
+template <class Result, class... Arguments, Result (*Body)(Arguments...)>
+struct Versions<Body> {
+  /// The widest that `isa` allows. None wider than `Widest` is instantiated.
+  template <int Widest>
+  static auto choose([[maybe_unused]] int isa) -> Result (*)(Arguments...) {
+#if defined(__x86_64__) && !defined(UFKIT_DETAIL_BASELINE_ONLY)
+    if constexpr (Widest >= UFKIT_ISA_AVX512) {
+      if (isa >= UFKIT_ISA_AVX512) return on_avx512;
+    }
+    if constexpr (Widest >= UFKIT_ISA_AVX2) {
+      if (isa >= UFKIT_ISA_AVX2) return on_avx2;
+    }
+#endif
+    return on_baseline;
+  }
+
+ private:
+  static Result on_baseline(Arguments... arguments) { return Body(arguments...); }
+#if defined(__x86_64__)
+  [[gnu::target(UFKIT_DETAIL_AVX2)]] static Result on_avx2(Arguments... arguments) { return Body(arguments...); }
+  [[gnu::target(UFKIT_DETAIL_AVX512)]] static Result on_avx512(Arguments... arguments) { return Body(arguments...); }
+#endif
+};
+
+}  // namespace ufkit::sdk::detail
