@@ -12,7 +12,7 @@
 
 namespace ufkit::reproducible {
 
-/// Within 0.6 ulp, so the root of a cube is exact.
+/// Within 0.51 ulp, so the root of a cube is exact.
 template <class T>
 UFKIT_FN T cbrt(T x) {
   using namespace sdk::detail;

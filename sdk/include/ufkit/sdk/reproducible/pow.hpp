@@ -23,46 +23,57 @@ UFKIT_FN Exact<T> extended_log2(LogArgument<T> x) {
   const Exact<T> inner = exact_fma(z.rounded, C::quintic(z.rounded), C::cubic);
   const Exact<T> outer = exact_fma(z.rounded, inner.rounded, C::slope);
   const T outer_low = fma(z.rounded, inner.error, fma(z.error, inner.rounded, outer.error + C::slope_low));
-  const Exact<T> sum = exact_fma(s, outer.rounded, x.exponent);
+  const Exact<T> series = exact_product(s, outer.rounded);
+  const Exact<T> sum = exact_sum(x.exponent, series.rounded);
   const T derivative = math::horner(z.rounded, C::slope, C::slope, C::slope);
-  return {sum.rounded, fma(s_low, derivative, fma(s, outer_low, sum.error))};
+  return {sum.rounded, fma(s_low, derivative, fma(s, outer_low, series.error)) + sum.error};
 }
 
-/// x^y for an x that is not negative, with C99's special values.
+/// C99's |x|^y where x is zero, or an input is not finite, or the result is out of range.
 template <class T>
-UFKIT_FN T magnitude_pow(T x, T y) {
-  const Exact<T> log = extended_log2(reduce_for_log(x));
-  const Exact<T> product = exact_product(y, log.rounded);
-  const ExpArgument<Base::two, T> argument(product.rounded, math::fma(y, log.error, product.error));
-  const T ordinary = argument.scaled(argument.accurate_power());
-
-  // Those steps wait on one another, so everything else is worked out beside them.
-  const T infinity = math::infinity<T>();
-  const T growth = (x - 1) * y;
-  const T limit = growth < 0 ? T{0} : growth * infinity;
+UFKIT_FN T limit_of_pow(T size, T y) {
+  const T growth = (size - 1) * y;
+  const T limit = growth < 0 ? T{0} : growth * math::infinity<T>();
   // x^0 and 1^y are 1 even when the other is infinite or NaN.
-  const T special = (y == 0) | (x == 1) ? T{1} : limit;
-  constexpr T reach = exp_reach<Base::two, T>(exponent_span<T>);
-  return (math::abs(product.rounded) < reach) & (x != 0) & (x < infinity) ? ordinary : special;
+  return (y == 0) | (size == 1) ? T{1} : limit;
+}
+
+/// x^y, given |x|^y.
+template <class T>
+UFKIT_FN T signed_pow(T x, T y, T magnitude) {
+  // How far y is from an even number: 1 if it is odd, and NaN if it is infinite.
+  const T oddness = math::abs(math::fma(math::rint(y * T{0.5}), T{-2}, y));
+  const T sign = oddness == 1 ? math::copysign(T{1}, x) : T{1};
+  const bool is_unreal = (x < 0) & (x > -math::infinity<T>()) & (math::rint(y) != y);
+  return magnitude * (is_unreal ? math::nan<T>() : sign);
 }
 
 }  // namespace ufkit::sdk::detail
 
 namespace ufkit::reproducible {
 
-/// Within 1.5 ulp. Squares and square roots are correctly rounded.
+/// Within 1 ulp. Squares and square roots are correctly rounded.
 template <class T>
 UFKIT_FN T pow(T x, T y) {
+  using namespace sdk::detail;
   const T size = math::abs(x);
-  const T general = sdk::detail::magnitude_pow(size, y);
-  const T unless_square = y == T{0.5} ? math::sqrt(size) : general;
-  const T magnitude = y == 2 ? x * x : unless_square;
+  const Exact<T> log = extended_log2(reduce_for_log(size));
+  const Exact<T> product = exact_product(y, log.rounded);
+  const ExpArgument<Base::two, T> argument(product.rounded, math::fma(y, log.error, product.error));
+  const T ordinary = argument.scaled(argument.accurate_power());
 
-  // How far y is from an even number: 1 if it is odd, and NaN if it is infinite.
-  const T oddness = math::abs(math::fma(math::rint(y * T{0.5}), T{-2}, y));
-  const T power = oddness == 1 ? math::copysign(magnitude, x) : magnitude;
-  const bool is_whole = math::rint(y) == y;
-  return (x < 0) & (size < math::infinity<T>()) & !is_whole ? math::nan<T>() : power;
+  constexpr T reach = exp_reach<Base::two, T>(exponent_span<T>);
+  const bool is_in_range = (math::abs(product.rounded) < reach) & (size < math::infinity<T>());
+#if defined(__CUDA_ARCH__)
+  // This changes no result. A GPU can skip what follows, which a vector unit has to work out anyway.
+  if (is_in_range && x > 0 && y != 2 && y != T{0.5}) return ordinary;
+#endif
+  // Named first, or g++ makes them wait for the long chain above.
+  const T limit = limit_of_pow(size, y);
+  const T root = math::sqrt(size);
+  const T general = is_in_range & (size > 0) ? ordinary : limit;
+  const T unless_square = y == T{0.5} ? root : general;
+  return signed_pow(x, y, y == 2 ? x * x : unless_square);
 }
 
 }  // namespace ufkit::reproducible
