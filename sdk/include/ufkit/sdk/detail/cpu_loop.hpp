@@ -5,24 +5,9 @@
 #include "ufkit/abi.h"
 #include "ufkit/sdk/detail/cpu_fold.hpp"
 #include "ufkit/sdk/detail/cpu_guard.hpp"
-#include "ufkit/sdk/detail/loop.hpp"
+#include "ufkit/sdk/detail/cpu_rare.hpp"
 
 namespace ufkit::sdk::detail {
-
-template <int Count>
-struct ElementAccess {
-  const Group<char*, Count>& data;
-  int64_t i;
-
-  template <int Index, class T>
-  UFKIT_FN T operator()(Operand<Index, T> /*input*/) const {
-    return load_element<T>(data[Index], i);
-  }
-  template <int Index, class T>
-  UFKIT_FN void operator()(Operand<Index, T> /*output*/, T value) const {
-    store_element(data[Index], i, value);
-  }
-};
 
 /// Returns the first UFKIT_FAILURE.
 template <class L>
@@ -47,11 +32,33 @@ UFKIT_FN uint64_t run_contiguous(char* const* operands, int64_t count, const ufk
   return failure;
 }
 
+template <class L>
+UFKIT_FN uint64_t run_around_rare(char* const* operands, int64_t count, const ufkit_param* given) {
+  using Rare = RareInputs<L>;
+  Rare rare;
+  const auto params = read_params<typename L::Spec>(given);
+  for (int64_t start = 0; start < count; start += Rare::block) {
+    const auto size = static_cast<int>(math::min<int64_t>(count - start, Rare::block));
+    Group<char*, L::operand_count> data;
+    const auto locate = [&]<int I, class T>(Operand<I, T>) { data[I] = operands[I] + start * sizeof(T); };
+    L::each_input(locate);
+    L::each_output(locate);
+    rare.set_aside(data, size, params);
+    run_contiguous<typename Rare::Usual>(data.items, size, given);
+    rare.put_back(data);
+  }
+  return UFKIT_NO_FAILURE;
+}
+
 using ContiguousLoop = uint64_t (*)(char* const* operands, int64_t count, const ufkit_param* params);
 
 template <class L, int Widest = UFKIT_ISA_AVX512>
 ContiguousLoop choose_contiguous(int isa) {
-  return Versions<run_contiguous<L>>::template choose<Widest>(isa);
+  if constexpr (has_rare_inputs<L>) {
+    return Versions<run_around_rare<L>>::template choose<Widest>(isa);
+  } else {
+    return Versions<run_contiguous<L>>::template choose<Widest>(isa);
+  }
 }
 
 template <class L>
@@ -70,6 +77,7 @@ ufkit_status map_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
 
 template <class L>
 inline constexpr ufkit_entry_points cpu_entry_points{
-    sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr, cpu_fold_entry<L, false>(), cpu_fold_entry<L, true>()};
+    sizeof(ufkit_entry_points), 0, map_on_cpu<L>, nullptr, cpu_fold_entry<L, false>(),
+    cpu_fold_entry<L, true>()};
 
 }  // namespace ufkit::sdk::detail
