@@ -36,11 +36,7 @@ SERIES = {
 
 
 def declare_constants(fmt: Format) -> list[str]:
-    lines = [
-        declare_constant("radians_per_degree", mp.pi / 180, fmt),
-        declare_constant("degrees_per_radian", 180 / mp.pi, fmt),
-        declare_constant("quarters_per_radian", 2 / mp.pi, fmt),
-    ]
+    lines = [declare_constant("quarters_per_radian", 2 / mp.pi, fmt)]
     rest = mp.pi / 2
     for name in ("quarter_turn", "quarter_turn_low", "quarter_turn_lowest"):
         lines.append(declare_constant(name, rest, fmt))

@@ -20,8 +20,6 @@ struct TrigonometricCoefficients;
 
 template <>
 struct TrigonometricCoefficients<float> {
-  static constexpr float radians_per_degree = 0x1.1df46ap-6F;
-  static constexpr float degrees_per_radian = 0x1.ca5dc2p5F;
   static constexpr float quarters_per_radian = 0x1.45f306p-1F;
   static constexpr float quarter_turn = 0x1.921fb6p0F;
   static constexpr float quarter_turn_low = -0x1.777a5cp-25F;
@@ -63,8 +61,6 @@ struct TrigonometricCoefficients<float> {
 
 template <>
 struct TrigonometricCoefficients<double> {
-  static constexpr double radians_per_degree = 0x1.1df46a2529d39p-6;
-  static constexpr double degrees_per_radian = 0x1.ca5dc1a63c1f8p5;
   static constexpr double quarters_per_radian = 0x1.45f306dc9c883p-1;
   static constexpr double quarter_turn = 0x1.921fb54442d18p0;
   static constexpr double quarter_turn_low = 0x1.1a62633145c07p-54;
