@@ -95,10 +95,10 @@ ufkit_status map(const ufkit_plan* plan, const ufkit_host* host) {
   }
 }
 
-constexpr ufkit_entry_points float32{sizeof float32, 0,       map<float, cublasSgemmStridedBatched>,
-                                     nullptr,        nullptr, nullptr};
-constexpr ufkit_entry_points float64{sizeof float64, 0,       map<double, cublasDgemmStridedBatched>,
-                                     nullptr,        nullptr, nullptr};
+constexpr ufkit_entry_points float32{
+    sizeof float32, 0, map<float, cublasSgemmStridedBatched>, nullptr, nullptr, nullptr, nullptr};
+constexpr ufkit_entry_points float64{
+    sizeof float64, 0, map<double, cublasDgemmStridedBatched>, nullptr, nullptr, nullptr, nullptr};
 
 constexpr ufkit_loop loop_for(const char* types, const ufkit_entry_points* cuda) {
   ufkit_loop loop{};

@@ -35,7 +35,8 @@ static_assert(UFKIT_ABI_VERSION == 1);
 static_assert(UFKIT_MAX_OPERANDS == 64 && UFKIT_MAX_DIMS == 64 && UFKIT_MAX_PARAMS == 16);
 static_assert(UFKIT_OK == 0 && UFKIT_FAILED == 1 && UFKIT_OUT_OF_MEMORY == 2 && UFKIT_DEVICE_FAILED == 3);
 static_assert(UFKIT_ISA_BASELINE == 0 && UFKIT_ISA_AVX2 == 1 && UFKIT_ISA_AVX512 == 2);
-static_assert(UFKIT_TAKES_STRIDES == 1 && UFKIT_TAKES_MASK == 2 && UFKIT_TAKES_CONSTANTS == 4 && UFKIT_FOLDS_CAST == 8);
+static_assert(UFKIT_TAKES_STRIDES == 1 && UFKIT_TAKES_MASK == 2 && UFKIT_TAKES_CONSTANTS == 4 &&
+              UFKIT_FOLDS_CAST == 8);
 static_assert(UFKIT_NO_FAILURE == 0xffff'ffff'ffff'ffff &&
               UFKIT_FAILURE(0x1'2345'6789, 0xab) == 0x123'4567'89ab);
 static_assert(std::is_same_v<decltype(ufkit_plugin_entry), const ufkit_plugin*()>);
@@ -90,15 +91,24 @@ UFKIT_FREEZE(ufkit_plan, scratch_count, 152, int64_t);
 UFKIT_FREEZE(ufkit_plan, scratch_limit, 160, int64_t);
 UFKIT_FREEZE(ufkit_plan, may_reorder, 168, int64_t);
 
+UFKIT_FREEZE_STRUCT(ufkit_blob, 48, 6);
+UFKIT_FREEZE(ufkit_blob, struct_size, 0, uint32_t);
+UFKIT_FREEZE(ufkit_blob, name, 8, const char*);
+UFKIT_FREEZE(ufkit_blob, begin, 16, const char*);
+UFKIT_FREEZE(ufkit_blob, end, 24, const char*);
+UFKIT_FREEZE(ufkit_blob, symbol, 32, const char*);
+UFKIT_FREEZE(ufkit_blob, next, 40, const ufkit_blob*);
+
 using EntryPoint = ufkit_status (*)(const ufkit_plan*, const ufkit_host*);
 
-UFKIT_FREEZE_STRUCT(ufkit_entry_points, 40, 6);
+UFKIT_FREEZE_STRUCT(ufkit_entry_points, 48, 7);
 UFKIT_FREEZE(ufkit_entry_points, struct_size, 0, uint32_t);
 UFKIT_FREEZE(ufkit_entry_points, flags, 4, uint32_t);
 UFKIT_FREEZE(ufkit_entry_points, map, 8, EntryPoint);
 UFKIT_FREEZE(ufkit_entry_points, casts, 16, const char* const*);
 UFKIT_FREEZE(ufkit_entry_points, reduce, 24, EntryPoint);
 UFKIT_FREEZE(ufkit_entry_points, scan, 32, EntryPoint);
+UFKIT_FREEZE(ufkit_entry_points, blobs, 40, const ufkit_blob*);
 
 UFKIT_FREEZE_STRUCT(ufkit_loop, 88, 11);
 UFKIT_FREEZE(ufkit_loop, struct_size, 0, uint32_t);

@@ -36,7 +36,7 @@ struct Grown : Struct {
   const char* unknown = "a field of the future";
 };
 
-Grown<ufkit_entry_points> code{{sizeof(ufkit_entry_points), 0, negate, nullptr, nullptr, nullptr}};
+Grown<ufkit_entry_points> code{{sizeof(ufkit_entry_points), 0, negate, {}, {}, {}, {}}};
 Grown<ufkit_loop> loop{{sizeof(ufkit_loop), "negate", "d->d", {}, &code, {}, {}, {}, {}, {}, {}}};
 const ufkit_loop* loops[]{&loop, &loop};
 Grown<ufkit_plugin> plugin{{sizeof(ufkit_plugin), UFKIT_ABI_VERSION, 1, loops}};

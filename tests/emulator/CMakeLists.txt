@@ -24,7 +24,8 @@ function(ufkit_emulate_source target source)
   target_sources(${target} PRIVATE "${wrapper}")
 endfunction()
 
-add_library(ufkit_emulated SHARED "${PROJECT_SOURCE_DIR}/core/src/cuda/runtime.cpp")
+add_library(ufkit_emulated SHARED "${PROJECT_SOURCE_DIR}/core/src/cuda/runtime.cpp"
+            "${PROJECT_SOURCE_DIR}/core/src/fusion/cuda/absent.cpp")
 ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/astype.cu")
 ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/rows.cu")
 foreach(part typetables registry core)

@@ -18,7 +18,8 @@ struct MoveArguments {
 
 template <class Word>
 UFKIT_DEVICE_FN void copy_words(int64_t to, int64_t from, int32_t bytes) {
-  for (int32_t at = 0; at < bytes; at += sizeof(Word)) store(global_pointer(to + at), load<Word>(global_pointer(from + at)));
+  for (int32_t at = 0; at < bytes; at += sizeof(Word))
+    store(global_pointer(to + at), load<Word>(global_pointer(from + at)));
 }
 
 UFKIT_KERNEL(row_threads) move_kernel(UFKIT_KERNEL_PARAMETER MoveArguments arguments) {
@@ -43,7 +44,8 @@ ufkit_status move_rows(const ufkit_plan* plan, const ufkit_host* /*host*/) {
   for_each_piece<3>({*plan, plan->dtypes, 0}, most_per_launch, Walk<3>::max_axes, [&](const Work& work) {
     MoveArguments arguments{1, item_size, Puts, {}};
     start_walk(arguments.walk, work);
-    for (int axis = work.ndim - 1; axis >= 0; --axis) arguments.count *= static_cast<uint32_t>(extend_walk(arguments.walk, work, axis, 1, {}));
+    for (int axis = work.ndim - 1; axis >= 0; --axis)
+      arguments.count *= static_cast<uint32_t>(extend_walk(arguments.walk, work, axis, 1, {}));
     error = kernel.launch({arguments, divide_up(arguments.count, row_threads)}, work.stream);
     return error == cudaSuccess;
   });
@@ -51,7 +53,8 @@ ufkit_status move_rows(const ufkit_plan* plan, const ufkit_host* /*host*/) {
 }
 
 template <bool Puts>
-constexpr ufkit_entry_points row_entry_points{sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, move_rows<Puts>, nullptr, nullptr, nullptr};
+constexpr ufkit_entry_points row_entry_points{
+    sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, move_rows<Puts>, nullptr, nullptr, nullptr, nullptr};
 
 }  // namespace
 }  // namespace ufkit::sdk::detail

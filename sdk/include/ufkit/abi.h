@@ -137,6 +137,19 @@ typedef struct ufkit_plan {
 #define UFKIT_TAKES_CONSTANTS 4U
 #define UFKIT_FOLDS_CAST 8U /* `reduce` and `scan` take a line of any type in casts[1] */
 
+/* Bytes that come with a loop's code. The name says what they and the symbol mean, which is no part of this
+ * ABI. A host ignores a name that it does not know. */
+typedef struct ufkit_blob ufkit_blob;
+struct ufkit_blob {
+  uint32_t struct_size;
+  const char* name;
+  /* Several loops may share the bytes. The symbol, which may be null, then finds this loop's part. */
+  const char* begin;
+  const char* end;
+  const char* symbol;
+  const ufkit_blob* next; /* null for the last */
+};
+
 /* A loop's code for one kind of device. Entry points may be called from several threads at once. */
 typedef struct ufkit_entry_points {
   uint32_t struct_size;
@@ -151,10 +164,13 @@ typedef struct ufkit_entry_points {
    *
    * Whatever the flags, they take any strides, and the start may be a constant. Its data is null if the
    * line's first element is to start instead. n is at least 1. The result may be the very same elements as
-   * the line or the start. A failure's index is 0. The host cuts long reorderable lines into pieces, so a loop
-   * need be parallel only across lines. On the CPU the batch has one axis, and the host does the threading. */
+   * the line or the start. A failure's index is 0. The host cuts long reorderable lines into pieces, so a
+   * loop need be parallel only across lines. On the CPU the batch has one axis, and the host does the
+   * threading. */
   ufkit_status (*reduce)(const ufkit_plan* plan, const ufkit_host* host);
   ufkit_status (*scan)(const ufkit_plan* plan, const ufkit_host* host);
+  /* Null, or the first of a list. */
+  const ufkit_blob* blobs;
 } ufkit_entry_points;
 
 typedef struct ufkit_loop {

@@ -39,14 +39,14 @@ ufkit_status on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
 }
 
 template <int Sign>
-const ufkit_entry_points cpu{sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, on_cpu<Sign>, {}, {}, {}};
+const ufkit_entry_points cpu{sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, on_cpu<Sign>, {}, {}, {}, {}};
 #ifdef UFKIT_PLUGIN_HAS_CUDA
 template <int Sign>
 ufkit_status on_cuda(const ufkit_plan* plan, const ufkit_host* host) {
   return combine_on_cuda(plan, host, Sign);
 }
 template <int Sign>
-const ufkit_entry_points cuda{sizeof(ufkit_entry_points), 0, on_cuda<Sign>, {}, {}, {}};
+const ufkit_entry_points cuda{sizeof(ufkit_entry_points), 0, on_cuda<Sign>, {}, {}, {}, {}};
 #else
 template <int Sign>
 const ufkit_entry_points cuda{};

@@ -109,6 +109,6 @@ ufkit_status map_cores_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
 
 template <class L>
 inline constexpr ufkit_entry_points cpu_core_entry_points{
-    sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, map_cores_on_cpu<L>, nullptr, nullptr, nullptr};
+    sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, map_cores_on_cpu<L>, nullptr, nullptr, nullptr, nullptr};
 
 }  // namespace ufkit::sdk::detail

@@ -71,7 +71,13 @@ ufkit_status map_cores_on_cuda(const ufkit_plan* plan, const ufkit_host* host) {
 
 template <class L>
 constexpr ufkit_entry_points cuda_core_entry_points() {
-  return {sizeof(ufkit_entry_points), UFKIT_TAKES_STRIDES, map_cores_on_cuda<L>, nullptr, nullptr, nullptr};
+  return {sizeof(ufkit_entry_points),
+          UFKIT_TAKES_STRIDES,
+          map_cores_on_cuda<L>,
+          nullptr,
+          nullptr,
+          nullptr,
+          nullptr};
 }
 
 }  // namespace ufkit::sdk::detail
