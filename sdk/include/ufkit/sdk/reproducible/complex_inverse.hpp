@@ -91,13 +91,16 @@ UFKIT_FN complex<T> atanh(complex<T> z) {
   const T distance = fma(gap.rounded, gap.rounded, fma(y, y, 2 * gap.rounded * gap.error));
   // Beside the pole y^2 could underflow. There the real part is log sqrt(2 / y).
   const bool is_at_pole = distance < (sizeof(T) == 4 ? T{0x1p-104} : T{0x1p-110} * T{0x1p-110});
-  const T ratio = (is_at_pole ? T{2} : 4 * x) / (is_at_pole ? math::sqrt(2 * y) : distance) * one;
+  const T pole_root = math::sqrt(2 * y);
+  const T ratio = (is_at_pole ? T{2} : 4 * x) / (is_at_pole ? pole_root : distance) * one;
   const T re = reproducible::log1p(ratio) * (is_at_pole ? T{1} : T{0.25});
 
+  // Far out the angle is pi, and capping the sizes keeps infinities from changing that. NaN passes through.
+  const T near_x = math::min(math::abs(z.re), T{0x1p60});
+  const T near_y = math::min(math::abs(z.im), T{0x1p60});
+  const T angle = reproducible::atan2(2 * near_y, fma(-near_y, near_y, fma(-near_x, near_x, T{1})));
+  const T im = y == infinity ? T{TrigonometricCoefficients<T>::quarter_turn} : angle / 2;
   const bool is_infinite = (x == infinity) | (y == infinity);
-  const T inside = fma(-y, y, fma(-x, x, one * one));
-  const T opposite = is_infinite & !math::is_nan(y) ? T{0} : 2 * y * one;
-  const T im = reproducible::atan2(opposite, is_infinite ? T{-1} : inside) / 2;
   return {math::copysign(is_infinite | (z.re == 0) ? T{0} : re, z.re), math::copysign(im, z.im)};
 }
 

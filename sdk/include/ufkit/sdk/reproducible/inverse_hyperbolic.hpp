@@ -32,11 +32,10 @@ UFKIT_FN T corrected_log_of_sum(T x, T root, T residual) {
   const T u = x + root;
   const bool is_large = x > square_swamps_one<T>;
   const T step = rough_quotient(residual, u * root);
-  // u itself could overflow, so its half is reduced, and the exponent made one higher.
-  constexpr Bits<T> one_doubling = Bits<T>{1} << fraction_bits<T>;
-  const auto [k, f] = reduce_normal_for_log(is_large ? x : T{0.5} * u, 0 - one_doubling);
+  // For a large x, u could overflow, and its logarithm is log x + log 2.
+  const auto [k, f] = reduce_normal_for_log(is_large ? x : u);
   const LogSeries<Base::e, T> series(f);
-  const T tail = series.tail(fma(k, C::log_of_two_low, is_large ? T{0} : step));
+  const T tail = series.tail(fma(k, C::log_of_two_low, is_large ? C::log_of_two : step));
   return fma(k, C::log_of_two, fma(series.lead, series.slope, tail));
 }
 
