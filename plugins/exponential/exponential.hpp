@@ -10,24 +10,46 @@
 
 namespace exponential {
 
-struct Exp {
+using ufkit::reproducible::Angles;
+
+/// A huge angle takes a branch. Setting those aside lets the CPU's complex loops vectorise.
+struct RareIfAngleIsHuge {
+  template <class T>
+  UFKIT_FN bool is_rare(ufkit::complex<T> z) const {
+    return ufkit::reproducible::is_huge_angle(z.im);
+  }
+};
+
+struct Exp : RareIfAngleIsHuge {
   template <class T>
   UFKIT_FN T operator()(T x) const {
     return ufkit::reproducible::exp(x);
   }
+  template <class T>
+  UFKIT_FN T usual(T z) const {
+    return ufkit::reproducible::exp<Angles::moderate>(z);
+  }
 };
 
-struct Exp2 {
+struct Exp2 : RareIfAngleIsHuge {
   template <class T>
   UFKIT_FN T operator()(T x) const {
     return ufkit::reproducible::exp2(x);
   }
+  template <class T>
+  UFKIT_FN T usual(T z) const {
+    return ufkit::reproducible::exp2<Angles::moderate>(z);
+  }
 };
 
-struct Expm1 {
+struct Expm1 : RareIfAngleIsHuge {
   template <class T>
   UFKIT_FN T operator()(T x) const {
     return ufkit::reproducible::expm1(x);
+  }
+  template <class T>
+  UFKIT_FN T usual(T z) const {
+    return ufkit::reproducible::expm1<Angles::moderate>(z);
   }
 };
 

@@ -13,7 +13,9 @@ def declare_curvature(name: str, slope: Real, degree: int, fmt: Format, short_te
     reach = REACH * LN2 / slope
     ratio = Curve(lambda r: mp.expm1(slope * r) / (fmt.round(slope) * r), -reach, reach)
     coefficients, error = fit(ratio, fmt.round(slope), degree - 1, fmt, short_terms)
-    return declare_function(name, coefficients[1:], error, fmt)
+    # pow, which uses base 2, is too long for a CPU to overlap much of it with the next vector.
+    evaluator = "paired_horner" if slope == LN2 and fmt is DOUBLE else "math::horner"
+    return declare_function(name, coefficients[1:], error, fmt, evaluator)
 
 
 def declare_base(slope: Real, fmt: Format) -> list[str]:
@@ -44,7 +46,7 @@ def main() -> None:
         for name, slope in {"e": mp.one, "two": LN2}.items()
         for fmt in (FLOAT, DOUBLE)
     }
-    print_header("exp_coefficients", PRIMARY, specialisations)
+    print_header("exp_coefficients", PRIMARY, specialisations, needs=["base", "paired_horner"])
 
 
 if __name__ == "__main__":

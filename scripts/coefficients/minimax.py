@@ -124,9 +124,11 @@ def fit(curve: Curve, scale: Real, degree: int, fmt: Format, short_terms: int = 
     return [fixed[power] for power in range(degree + 1)], error
 
 
-def declare_function(name: str, coefficients: Sequence[Real], error: Real, fmt: Format) -> list[str]:
+def declare_function(
+    name: str, coefficients: Sequence[Real], error: Real, fmt: Format, evaluator: str = "math::horner"
+) -> list[str]:
     arguments = ", ".join(fmt.literal(c) for c in reversed(coefficients))
-    call = f"return math::horner(x, {arguments});"
+    call = f"return {evaluator}(x, {arguments});"
     return [
         f"  // Relative error 2^{float(mp.log(error, 2)):.1f}.",
         f"  static UFKIT_FN {fmt.name} {name}({fmt.name} x) {{",
@@ -144,10 +146,13 @@ def declare_pair(name: str, value: Real, fmt: Format) -> list[str]:
     return [declare_constant(name, value, fmt), declare_constant(f"{name}_low", low, fmt)]
 
 
-def print_header(script: str, primary: str, specialisations: dict[str, list[str]]) -> None:
+def print_header(
+    script: str, primary: str, specialisations: dict[str, list[str]], needs: Sequence[str] = ("base",)
+) -> None:
     """A header with a documented class template, and the members of each of its specialisations."""
     print(f"// Printed by scripts/coefficients/{script}.py. Edit that, not this.\n#pragma once\n")
-    print('#include "ufkit/sdk/detail/numerics/base.hpp"')
+    for header in needs:
+        print(f'#include "ufkit/sdk/detail/numerics/{header}.hpp"')
     print('#include "ufkit/sdk/half.hpp"\n#include "ufkit/sdk/math.hpp"\n')
     print(f"namespace ufkit::sdk::detail {{\n\n{primary}\n// clang-format off\n")
     for name, members in specialisations.items():

@@ -24,7 +24,7 @@ def declare_members(fmt: Format, log_degree: int, short_terms: int) -> list[str]
     return [
         *declare_pair("slope", slope, fmt),
         declare_constant("cubic", series[1], fmt),
-        *declare_function("quintic", series[2:], series_error, fmt),
+        *declare_function("quintic", series[2:], series_error, fmt, "paired_horner"),
         declare_constant("cbrt_of_two", mp.cbrt(2), fmt),
         *declare_function("inverse_cbrt", [fmt.shorten(c) for c in guess], guess_error, fmt),
     ]
@@ -45,7 +45,7 @@ def main() -> None:
         "PowerCoefficients<float>": declare_members(FLOAT, log_degree=4, short_terms=0),
         "PowerCoefficients<double>": declare_members(DOUBLE, log_degree=9, short_terms=2),
     }
-    print_header("power_coefficients", PRIMARY, specialisations)
+    print_header("power_coefficients", PRIMARY, specialisations, needs=["paired_horner"])
 
 
 if __name__ == "__main__":

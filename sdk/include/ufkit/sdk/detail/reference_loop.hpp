@@ -15,6 +15,7 @@
 namespace ufkit::sdk::detail {
 
 template <class... T>
+// NOLINTNEXTLINE(misc-redundant-expression): several operands may have one type
 inline constexpr bool has_float64 = (is_one_of<T, double, complex<double>> || ...);
 
 template <class T, class Real>

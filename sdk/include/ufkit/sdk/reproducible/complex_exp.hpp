@@ -51,7 +51,7 @@ UFKIT_FN complex<T> expm1(complex<T> z) {
   const complex<T> power = sdk::detail::exp_along<sdk::detail::Base::e>(z, cosine, sine);
   // (e^x - 1) cos y + (cos y - 1), in which each bracket is accurate.
   const T near_one = math::fma(expm1(z.re), cosine, -(sine * sine) / (1 + cosine));
-  const bool is_near = ((math::abs(z.re) < 1) & (cosine > T{0.5})) | (z.im == 0);
+  const bool is_near = ((z.re > -1) & (z.re < 4) & (cosine > T{0.5})) | (z.im == 0);
   return {is_near ? near_one : power.re - 1, power.im};
 }
 

@@ -22,11 +22,13 @@ UFKIT_FN Exact<T> extended_log2(LogArgument<T> x) {
   const Exact<T> z = exact_square(s);
   const Exact<T> inner = exact_fma(z.rounded, C::quintic(z.rounded), C::cubic);
   const Exact<T> outer = exact_fma(z.rounded, inner.rounded, C::slope);
-  const T outer_low = fma(z.rounded, inner.error, fma(z.error, inner.rounded, outer.error + C::slope_low));
   const Exact<T> series = exact_product(s, outer.rounded);
   const Exact<T> sum = exact_sum(x.exponent, series.rounded);
+  // A CPU's speed here is set by the longest chain of operations, so the errors are added as they arise.
   const T derivative = math::horner(z.rounded, C::slope, C::slope, C::slope);
-  return {sum.rounded, fma(s_low, derivative, fma(s, outer_low, series.error)) + sum.error};
+  const T inner_low = fma(z.rounded, inner.error, fma(z.error, inner.rounded, C::slope_low));
+  const T early = fma(s, inner_low, s_low * derivative);
+  return {sum.rounded, fma(s, outer.error, series.error) + (early + sum.error)};
 }
 
 /// C99's |x|^y where x is zero, or an input is not finite, or the result is out of range.

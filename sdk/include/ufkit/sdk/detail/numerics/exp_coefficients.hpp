@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ufkit/sdk/detail/numerics/base.hpp"
+#include "ufkit/sdk/detail/numerics/paired_horner.hpp"
 #include "ufkit/sdk/half.hpp"
 #include "ufkit/sdk/math.hpp"
 
@@ -62,9 +63,9 @@ struct ExpCoefficients<Base::two, double> {
   static constexpr double log_of_two_low = 0x0p0;
   // Relative error 2^-54.7.
   static UFKIT_FN double curvature(double x) {
-    return math::horner(x, 0x1.eb14cp-32, 0x1.e5e75657ce16fp-28, 0x1.b523d992643ccp-24, 0x1.62bfe6936a9d6p-20,
-        0x1.ffcbfd2006586p-17, 0x1.4309130251a3fp-13, 0x1.5d87fe787305bp-10, 0x1.3b2ab6fba3f32p-7,
-        0x1.c6b08d704a20cp-5, 0x1.ebfbdff82c58ep-3);
+    return paired_horner(x, 0x1.eb14cp-32, 0x1.e5e75657ce16fp-28, 0x1.b523d992643ccp-24,
+        0x1.62bfe6936a9d6p-20, 0x1.ffcbfd2006586p-17, 0x1.4309130251a3fp-13, 0x1.5d87fe787305bp-10,
+        0x1.3b2ab6fba3f32p-7, 0x1.c6b08d704a20cp-5, 0x1.ebfbdff82c58ep-3);
   }
 };
 

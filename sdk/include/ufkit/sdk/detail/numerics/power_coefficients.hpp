@@ -1,7 +1,7 @@
 // Printed by scripts/coefficients/power_coefficients.py. Edit that, not this.
 #pragma once
 
-#include "ufkit/sdk/detail/numerics/base.hpp"
+#include "ufkit/sdk/detail/numerics/paired_horner.hpp"
 #include "ufkit/sdk/half.hpp"
 #include "ufkit/sdk/math.hpp"
 
@@ -23,7 +23,7 @@ struct PowerCoefficients<float> {
   static constexpr float cubic = 0x1.ec709ep-1F;
   // Relative error 2^-36.4.
   static UFKIT_FN float quintic(float x) {
-    return math::horner(x, 0x1.58902ep-2F, 0x1.a5d048p-2F, 0x1.2776ep-1F);
+    return paired_horner(x, 0x1.58902ep-2F, 0x1.a5d048p-2F, 0x1.2776ep-1F);
   }
   static constexpr float cbrt_of_two = 0x1.428a3p0F;
   // Relative error 2^-17.2.
@@ -40,7 +40,7 @@ struct PowerCoefficients<double> {
   static constexpr double cubic = 0x1.ec709dc3a03fdp-1;
   // Relative error 2^-66.7.
   static UFKIT_FN double quintic(double x) {
-    return math::horner(x, 0x1.638dap-3, 0x1.58c49p-3, 0x1.8a07ed4f2056p-3, 0x1.c68f5217b3203p-3,
+    return paired_horner(x, 0x1.638dap-3, 0x1.58c49p-3, 0x1.8a07ed4f2056p-3, 0x1.c68f5217b3203p-3,
         0x1.0c9a82dfd1f71p-2, 0x1.484b13e2fd6ecp-2, 0x1.a61762a78f14ap-2, 0x1.2776c50ef9d27p-1);
   }
   static constexpr double cbrt_of_two = 0x1.428a2f98d728bp0;
