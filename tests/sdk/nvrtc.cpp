@@ -13,7 +13,9 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 constexpr const char* source = R"(
+#include "exponential/exponential.hpp"
 #include "log/log.hpp"
+#include "power/power.hpp"
 #include "ops/ops.hpp"
 #include "cores/cores.hpp"
 #include "ufkit/sdk/detail/cuda/core_kernel.hpp"
@@ -23,6 +25,7 @@ constexpr const char* source = R"(
 using namespace ufkit;
 using namespace ufkit::sdk::detail;
 template <class T> using Logarithm = Loop<logs::Log2, Operands<Operand<0, T>>, Operands<Operand<1, T>>>;
+template <class Op, class T> using Binary = Loop<Op, Operands<Operand<0, T>, Operand<1, T>>, Operands<Operand<2, T>>>;
 using Frexp = Loop<ops::Frexp, Operands<Operand<0, double>>, Operands<Operand<1, double>, Operand<2, int>>>;
 template <int Index> using Count = CoreOperand<Index, long, 1>;
 using Census = CoreLoop<cores::Census, Operands<CoreOperand<0, int, 0, any_size>>, Operands<Count<1>, Count<2>, Count<3>>, NoCall,
@@ -71,6 +74,14 @@ TEST(BareNvrtcCores, LiveInRegistersWhenSmallAndFixed) {
   EXPECT_THAT(ptx, Not(HasSubstr(".local")));
   EXPECT_EQ(count_of(ptx, "ld.global.f64") + count_of(ptx, "ld.f64"), 9);
   EXPECT_EQ(count_of(ptx, "st.global.f64") + count_of(ptx, "st.f64"), 9);
+}
+
+TEST(BareNvrtcFloat32, PowerAndLogOfSumNeedNoFloat64) {
+  for (const std::string op : {"powers::FloatPower", "exponential::LogAddExp"}) {
+    const std::string ptx = ptx_of("dense_kernel<Binary<" + op + ", float>>");
+    EXPECT_THAT(ptx, HasSubstr("fma.rn.f32"));
+    EXPECT_THAT(ptx, Not(HasSubstr(".rn.f64")));
+  }
 }
 
 class BareNvrtc : public ::testing::TestWithParam<std::string> {};
