@@ -6,7 +6,7 @@ add_library(ufkit_core OBJECT
   src/dispatch/binding.cpp src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp
   src/dispatch/failures.cpp src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
-  src/dispatch/staging.cpp
+  src/dispatch/staging.cpp src/dispatch/unfit_integers.cpp
   src/methods/accumulate.cpp src/methods/at.cpp src/methods/block.cpp src/methods/fold.cpp src/methods/operation.cpp
   src/methods/outer.cpp src/methods/reduce.cpp src/methods/reduction.cpp src/methods/rows.cpp src/methods/segments.cpp
   src/methods/selection.cpp src/methods/trees.cpp

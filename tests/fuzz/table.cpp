@@ -75,6 +75,9 @@ Target table_target() {
                      "loops": [{"types": "TU->T", "T": "efdFD", "U": "il"}])"),
        with_ufunc(R"("max_ulp": 0.5, "errors": {"low": "too low"},
                      "loops": ["d->dd", {"types": "f->ff", "errors": {"odd": "it is odd"}}])"),
+       with_ufunc(
+           R"("loops": ["??->?", "dd->?"], "promote": {"bB": "d"}, "refuse": {"?": "no", "FD": "nor these"},
+                     "depends_on": "order")"),
        with_ufunc(R"("loops": ["f->f"], "params": {"on": {"type": "bool", "default": true},
                      "tol": {"type": "d", "min": 0, "max": 1e9, "default": 1e-3, "doc": "x"}})"),
        with_ufunc(R"x("loops": ["ff->f"], "signature": "(m?,n),(n,3)->(m?,p,k)", "team": "split",

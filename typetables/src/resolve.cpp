@@ -1,7 +1,9 @@
-// Among the loops that `dtype` or `signature` leave, in this order:
+// If neither `dtype` nor `signature` fixes a type, the table may refuse the inputs, or fix their type itself.
+// Then, among the loops that are left, in this order:
 //   1. one whose inputs match exactly, if no input is weak;
-//   2. the first that every input reaches safely;
-//   3. if the outputs are all fixed to one type, the loop whose free inputs have that type too.
+//   2. if the ufunc depends only on truth, one that takes bool;
+//   3. the first that every input reaches safely;
+//   4. if the outputs are all fixed to one type, the loop whose free inputs have that type too.
 // `casting` plays no part in the search. It then judges each cast, and the device must have its astype.
 #include "typetables/src/resolve.hpp"
 
@@ -39,6 +41,37 @@ Fixed fixed_types(const UfuncSpec& ufunc, const ResolveRequest& request) {
                            count_of(ufunc.nout(), "output"), ", as in ", to_string(ufunc.loops[0])));
   }
   return signature.operands();
+}
+
+/// What the map has for the first input, if it has the same for them all.
+template <class Value>
+const Value* shared_by(std::span<const InputType> inputs, const std::map<DType, Value>& by_type) {
+  const auto first = by_type.find(inputs[0].dtype());
+  const bool is_shared = std::ranges::all_of(inputs, [&](InputType input) {
+    const auto found = by_type.find(input.dtype());
+    return found != by_type.end() && found->second == first->second;
+  });
+  return is_shared ? &first->second : nullptr;
+}
+
+std::string list_of(std::span<const InputType> inputs) {
+  std::vector<std::string> names;
+  std::ranges::transform(inputs, std::back_inserter(names), [](InputType type) { return to_string(type); });
+  return join(names);
+}
+
+void apply_promotion(const UfuncSpec& ufunc, std::span<const InputType> inputs, Fixed& fixed) {
+  if (std::ranges::any_of(fixed, &std::optional<DType>::has_value)) return;
+  if (const std::string* reason = shared_by(inputs, ufunc.promotion.refused)) {
+    throw NoLoopError(concat(ufunc.name, " refuses (", list_of(inputs), "): ", *reason,
+                             ". To compute in another type, give dtype"));
+  }
+  if (const DType* promoted = shared_by(inputs, ufunc.promotion.promoted))
+    std::fill_n(fixed.begin(), inputs.size(), *promoted);
+}
+
+bool takes_truth(const UfuncSpec& ufunc, DType loop_input) {
+  return ufunc.promotion.depends_on == DependsOn::truth && loop_input == DType::bool_;
 }
 
 bool satisfies(const LoopTypes& loop, const Fixed& fixed) {
@@ -89,6 +122,10 @@ std::optional<std::size_t> search(const UfuncSpec& ufunc, std::span<const InputT
   if (const auto exact = first_where([](InputType input, DType dtype) { return input == dtype; }))
     return exact;
 
+  if (const auto logical =
+          first_where([&](InputType /*input*/, DType dtype) { return takes_truth(ufunc, dtype); }))
+    return logical;
+
   const bool adapt = weak_scalars_adapt(inputs);
   const auto reaches = [&](InputType input, DType dtype) {
     return input.is_weak() && adapt ? holds_kind_of(input, dtype) : can_cast(input.dtype(), dtype);
@@ -101,9 +138,6 @@ std::optional<std::size_t> search(const UfuncSpec& ufunc, std::span<const InputT
 }
 
 [[noreturn]] void throw_no_loop(const UfuncSpec& ufunc, const ResolveRequest& request, const Fixed& fixed) {
-  std::vector<std::string> given;
-  std::ranges::transform(request.inputs, std::back_inserter(given),
-                         [](InputType type) { return to_string(type); });
   std::vector<std::string> loops;
   std::ranges::transform(ufunc.loops, std::back_inserter(loops),
                          [](const LoopTypes& loop) { return to_string(loop); });
@@ -119,15 +153,16 @@ std::optional<std::size_t> search(const UfuncSpec& ufunc, std::span<const InputT
     }
     remedy = "Give the signature of one of those";
   }
-  throw NoLoopError(concat(ufunc.name, ": no loop takes (", join(given), ')', demand, ". Its loops are ",
-                           join(loops), ". ", remedy));
+  throw NoLoopError(concat(ufunc.name, ": no loop takes (", list_of(request.inputs), ')', demand,
+                           ". Its loops are ", join(loops), ". ", remedy));
 }
 
 void check_cast(const UfuncSpec& ufunc, const LoopTypes& loop, const Cast& cast,
                 const ResolveRequest& request) {
   const std::string what = concat(cast.is_output ? "output " : "input ", cast.index, " from ",
                                   to_string(cast.from), " to ", to_string(cast.to));
-  if (!can_cast(cast.from, cast.to, request.casting)) {
+  const bool loses_nothing = !cast.is_output && takes_truth(ufunc, cast.to);
+  if (!loses_nothing && !can_cast(cast.from, cast.to, request.casting)) {
     Casting needed = Casting::safe;
     while (!can_cast(cast.from, cast.to, needed)) needed = static_cast<Casting>(static_cast<int>(needed) + 1);
     throw CastingError(concat(ufunc.name, ": the loop ", to_string(loop), " needs to cast ", what,
@@ -161,7 +196,8 @@ Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request) {
   std::vector<InputType> inputs(request.inputs.begin(), request.inputs.end());
   if (inputs.size() == 1) inputs[0] = inputs[0].dtype();  // alone, a weak scalar has nothing to adapt to
 
-  const Fixed fixed = fixed_types(ufunc, request);
+  Fixed fixed = fixed_types(ufunc, request);
+  apply_promotion(ufunc, inputs, fixed);
   const auto index = search(ufunc, inputs, fixed);
   if (!index) throw_no_loop(ufunc, request, fixed);
 

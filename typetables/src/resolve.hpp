@@ -26,4 +26,11 @@ void check_operand_counts(const UfuncSpec& ufunc, std::size_t inputs, std::size_
 /// Throws TypeError, or its kinds NoLoopError, CastingError and MissingAstypeError.
 Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request);
 
+/// Whether a weak integer that does not fit the loop sends the call to another, and so is no error.
+/// The signature must have passed `resolve`.
+inline bool compares_any_integer(const UfuncSpec& ufunc, const TypeSignature& signature) {
+  if (ufunc.promotion.depends_on != DependsOn::order) return false;
+  return signature.empty() || (!signature.operands()[0] && !signature.operands()[1]);
+}
+
 }  // namespace ufkit::detail

@@ -170,7 +170,8 @@ UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
   node.allow_only(
       {"doc",        "kernel",   "loops",       "max_ulp",      "reproducible",      "signature", "team",
        "dims",       "params",   "scratch",     "errors",       "reference",         "ulp_of",    "domain",
-       "check_with", "identity", "reorderable", "reduce_types", "accumulator_types", "optimize",  "aliases"});
+       "check_with", "identity", "reorderable", "reduce_types", "accumulator_types", "optimize",  "aliases",
+       "promote",    "refuse",   "depends_on"});
   UfuncSpec ufunc;
   ufunc.name = checked_name(node, node.key);
   const JsonNode* errors = node.find("errors");
@@ -179,6 +180,7 @@ UfuncSpec read_ufunc(const JsonNode& node, Expansion& expansion) {
   read_call_keys(node, ufunc);
   read_check_keys(node, ufunc);
   read_method_keys(node, ufunc);
+  read_promotion_keys(node, ufunc);
   if (const JsonNode* optimize = node.find("optimize")) ufunc.optimize = read_optimize(*optimize, ufunc);
   if (const JsonNode* doc = node.find("doc")) ufunc.doc = doc->as_string();
   if (const JsonNode* kernel = node.find("kernel")) ufunc.kernel = read_functor(*kernel);

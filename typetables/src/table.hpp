@@ -62,6 +62,18 @@ struct ReductionSpec {
   std::map<DType, DType> accumulator_types;
 };
 
+/// All that a result takes from the inputs.
+enum class DependsOn : std::uint8_t { values, order, truth };
+inline constexpr std::array<std::string_view, 3> depends_on_names{"values", "order", "truth"};
+
+/// The maps apply to a call that fixes no type, and only if every input is among their keys.
+struct PromotionSpec {
+  std::map<DType, DType> promoted;
+  /// With the reason.
+  std::map<DType, std::string> refused;
+  DependsOn depends_on = DependsOn::values;
+};
+
 /// How much code a loop gets.
 enum class Optimize : std::uint8_t { speed, balanced, size };
 inline constexpr std::array<std::string_view, 3> optimize_names{"speed", "balanced", "size"};
@@ -79,6 +91,7 @@ struct UfuncSpec {
   bool reproducible = false;
   /// By the first input's type. One that is not listed is built for speed.
   std::map<DType, Optimize> optimize;
+  PromotionSpec promotion;
   ReductionSpec reduction;
   CheckSpec checking;
   std::vector<ParamInfo> params;

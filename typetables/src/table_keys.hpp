@@ -2,7 +2,9 @@
 #pragma once
 
 #include "typetables/src/json_node.hpp"
+#include "typetables/src/loop_types.hpp"
 #include "typetables/src/table.hpp"
+#include "typetables/src/text.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::detail {
@@ -15,6 +17,25 @@ auto parse_at(const JsonNode& node, Parse parse) {
   } catch (const Error& error) {
     node.fail(error.what());
   }
+}
+
+/// An object whose keys are lists of types: `{"bh": x}` gives `read(x)` for b and for h.
+template <class Read>
+auto read_by_types(const JsonNode& node, Read read) {
+  std::map<DType, decltype(read(node))> values;
+  for (const JsonNode& member : node.members()) {
+    const auto value = read(member);
+    for (const DType dtype : parse_at(member, [&] { return parse_type_list(member.key); })) {
+      if (!values.emplace(dtype, value).second) member.fail(concat(to_string(dtype), " is listed twice"));
+    }
+  }
+  return values;
+}
+
+inline std::map<DType, DType> read_type_map(const JsonNode& node) {
+  return read_by_types(node, [](const JsonNode& member) {
+    return parse_at(member, [&] { return parse_dtype(member.as_short_string()); });
+  });
 }
 
 std::string checked_name(const JsonNode& node, const std::string& name);
@@ -31,6 +52,9 @@ void read_call_keys(const JsonNode& node, UfuncSpec& ufunc);
 
 /// `identity`, `reorderable`, `reduce_types` and `accumulator_types`. The call keys must have been read.
 void read_method_keys(const JsonNode& node, UfuncSpec& ufunc);
+
+/// `promote`, `refuse` and `depends_on`. The call keys must have been read.
+void read_promotion_keys(const JsonNode& node, UfuncSpec& ufunc);
 
 /// `reference`, `ulp_of`, `domain` and `check_with`. The call keys must have been read.
 void read_check_keys(const JsonNode& node, UfuncSpec& ufunc);

@@ -2,8 +2,6 @@
 #include <cmath>
 #include <limits>
 
-#include "typetables/src/dtype_facts.hpp"
-#include "typetables/src/loop_types.hpp"
 #include "typetables/src/table_keys.hpp"
 #include "typetables/src/text.hpp"
 
@@ -20,18 +18,6 @@ ParamValue read_identity(const JsonNode& node) {
   if (node.text != "inf" && node.text != "-inf")
     node.fail(concat(R"(expected a number, true, false, "inf" or "-inf", not )", quote(node.text)));
   return (node.text == "inf" ? 1 : -1) * std::numeric_limits<double>::infinity();
-}
-
-/// `{"bh": "l"}` gives l for b and for h.
-std::map<DType, DType> read_type_map(const JsonNode& node) {
-  std::map<DType, DType> types;
-  for (const JsonNode& member : node.members()) {
-    const DType to = parse_at(member, [&] { return parse_dtype(member.as_short_string()); });
-    for (const DType from : parse_at(member, [&] { return parse_type_list(member.key); })) {
-      if (!types.emplace(from, to).second) member.fail(concat(to_string(from), " is listed twice"));
-    }
-  }
-  return types;
 }
 
 }  // namespace

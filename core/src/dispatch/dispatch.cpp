@@ -12,6 +12,7 @@
 #include "core/src/dispatch/overlap.hpp"
 #include "core/src/dispatch/place.hpp"
 #include "core/src/dispatch/staging.hpp"
+#include "core/src/dispatch/unfit_integers.hpp"
 #include "typetables/src/text.hpp"
 
 namespace ufkit::detail {
@@ -137,6 +138,14 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
   const DeviceKind device = placement.queue.device().kind();
   check_outputs_and_mask(ufunc.name, arrays);
   const Resolution& resolution = resolve_call(entry, inputs, options, device);
+  if (compares_any_integer(ufunc, options.signature)) {
+    if (const auto strong = strengthen_unfit_integers(inputs, resolution.loop)) {
+      // The caller's casts have been judged, and those that this adds are none of theirs.
+      CallOptions relaxed = options;
+      relaxed.casting = Casting::unsafe;
+      return dispatch(entry, *strong, relaxed);
+    }
+  }
 
   const bool has_cores = ufunc.is_generalized() || has_core_keywords(options);
   std::optional<ParamValues> values;

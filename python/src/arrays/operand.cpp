@@ -175,6 +175,16 @@ Scalar convert_huge(nb::handle integer, DType dtype) {
   return Scalar(nearest).astype(dtype);
 }
 
+void stand_in_for_huge(Operand& first, Operand& second) {
+  const auto stand_in = [](Operand& own, const Operand& other) {
+    if (!own.is_huge) return;
+    const nb::handle rival = other.is_huge ? other.source : nb::handle(Py_False);
+    own.value = Scalar::typed(own.source > rival ? 0x1p65 : -0x1p65);
+  };
+  stand_in(first, second);
+  stand_in(second, first);
+}
+
 Queue current_queue(const TypeFacts& facts, Device device) {
   if (device.is_cpu()) return {};
   if (facts.exchange == nullptr)

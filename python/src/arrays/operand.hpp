@@ -76,6 +76,9 @@ void finish_writing(const Operand& operand);
 /// A huge integer in a loop's type. Throws OverflowError unless that is inexact and holds it.
 Scalar convert_huge(nb::handle integer, DType dtype);
 
+/// Gives each huge one of two integer operands a float64 value that compares with the other as it does.
+void stand_in_for_huge(Operand& first, Operand& second);
+
 /// The current stream of a library that has one.
 Queue current_queue(const TypeFacts& facts, Device device);
 

@@ -170,11 +170,17 @@ class Call {
                       : input.array() != nullptr ? input.array()->dtype()
                                                  : std::get<Scalar>(input.value).type());
     }
-    const LoopTypes loop =
-        ufunc_
-            .resolve(types,
-                     {.dtype = options_.dtype, .signature = options_.signature, .casting = options_.casting})
-            .loop;
+    ResolveOptions asked{
+        .dtype = options_.dtype, .signature = options_.signature, .casting = options_.casting};
+    for (const auto& out : options_.out)
+      asked.out.push_back(out ? std::optional(out->dtype()) : std::nullopt);
+    const LoopTypes loop = ufunc_.resolve(types, asked).loop;
+    if (detail::compares_any_integer(ufunc_.entry().spec(), options_.signature) &&
+        kind_of(loop.inputs[0]) < DTypeKind::floating) {
+      stand_in_for_huge(input_operands()[0], input_operands()[1]);
+      options_.casting = Casting::unsafe;
+      return;
+    }
     for (std::size_t i = 0; i < nin_; ++i) {
       Operand& input = input_operands()[i];
       const auto place = [&] { return concat(ufunc_.name(), ": input ", i); };
