@@ -1,0 +1,95 @@
+"""Writes the tables of functions in docs/catalogue.md from the plugins' own. It needs no build.
+
+With --check it changes nothing, and exits with 1 if the page is out of date.
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+PAGE = REPOSITORY / "docs" / "catalogue.md"
+START = "<!-- scripts/catalogue_table.py writes from here. -->\n"
+END = "<!-- To here. -->\n"
+HEADING = "| Names | Types | Ulp | Same bits | Result |\n|---|---|---|---|---|\n"
+
+TYPE_ORDER = "?bBhHiIlLeEfdFD"
+INEXACT = "eEfdFD"
+MEASURES = {"result": "", "norm": " of the norm", "inputs": " of the inputs", "scale": " of a scale"}
+
+Json = dict[str, Any]
+
+
+def loops_of(ufunc: Json) -> list[str]:
+    """With their variables expanded. Shipped tables spell types as characters."""
+    loops = []
+    for entry in ufunc["loops"]:
+        fields = {"types": entry} if isinstance(entry, str) else entry
+        expanded = [fields["types"]]
+        for variable in (key for key in fields if len(key) == 1):
+            expanded = [loop.replace(variable, value) for loop in expanded for value in fields[variable]]
+        loops += expanded
+    return loops
+
+
+def types_cell(loops: list[str]) -> str:
+    firsts = {loop[0] for loop in loops}
+    return "`" + "".join(character for character in TYPE_ORDER if character in firsts) + "`"
+
+
+def bounds_cell(ufunc: Json, loops: list[str]) -> str:
+    outputs = "".join(loop.partition("->")[2] for loop in loops)
+    stated = ufunc.get("max_ulp")
+    by_bound: dict[float, str] = {}
+    for character in filter(outputs.__contains__, INEXACT):
+        bound = stated[character] if isinstance(stated, dict) else stated
+        if bound is None:
+            sys.exit(f"{ufunc['kernel']} returns {character}, but states no max_ulp")
+        by_bound[bound] = by_bound.get(bound, "") + character
+    if not any(by_bound):
+        return "exact"
+    bounds = [
+        f"`{types}` {bound:g}" if len(by_bound) > 1 else f"{bound:g}" for bound, types in by_bound.items()
+    ]
+    return ", ".join(bounds) + MEASURES[ufunc.get("ulp_of", "result")]
+
+
+def row(name: str, ufunc: Json) -> str:
+    loops = loops_of(ufunc)
+    cells = [
+        ", ".join(f"`{each}`" for each in [name, *ufunc.get("aliases", [])]),
+        types_cell(loops),
+        bounds_cell(ufunc, loops),
+        "yes" if ufunc.get("reproducible") else "no",
+        ufunc["doc"].splitlines()[0].replace("|", r"\|"),
+    ]
+    return f"| {' | '.join(cells)} |\n"
+
+
+def section(path: Path) -> str:
+    table = json.loads(path.read_text())
+    rows = "".join(row(name, ufunc) for name, ufunc in table["ufuncs"].items())
+    return f"\n### {table['plugin']}\n\n{HEADING}{rows}"
+
+
+def updated(page: str) -> str:
+    before, rest = page.split(START)
+    sections = "".join(map(section, sorted(REPOSITORY.glob("plugins/*/*.json"))))
+    return f"{before}{START}{sections}\n{END}{rest.split(END)[1]}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only say whether the page is current")
+    only_checks = parser.parse_args().check
+    page = PAGE.read_text()
+    if not only_checks:
+        PAGE.write_text(updated(page))
+    elif page != updated(page):
+        sys.exit("docs/catalogue.md is out of date; run scripts/catalogue_table.py")
+
+
+if __name__ == "__main__":
+    main()

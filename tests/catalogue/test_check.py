@@ -1,0 +1,37 @@
+"""Every shipped plugin states its accuracy, and passes `ufkit check`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+PLUGINS = sorted(table.stem for table in Path(__file__).parents[2].glob("plugins/*/*.json"))
+
+
+@pytest.mark.parametrize("plugin", PLUGINS)
+def test_a_shipped_plugin_passes_its_check(ufkit, plugin, device):
+    ufkit.search()
+    result = ufkit.attempt("check", plugin, "--device", device, "--samples", 8192, "--json")
+    assert result.stdout, result.stderr
+    loops = json.loads(result.stdout)["loops"]
+    problems = [
+        (loop["ufunc"], loop["loop"], loop["failures"], loop["accuracy_skipped"])
+        for loop in loops
+        if loop["status"] != "passed" or loop["accuracy_skipped"]
+    ]
+    assert (problems, result.returncode) == ([], 0)
+    assert len(loops) == sum(
+        len(row["types"]) for row in ufkit.json("list")["ufuncs"] if row["plugin"] == plugin
+    )
+
+
+@pytest.mark.parametrize("plugin", PLUGINS)
+def test_every_inexact_result_has_a_stated_bound(plugin):
+    import ufkit
+
+    names = dict(
+        zip("eEfdFD", ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"], strict=True)
+    )
+    for ufunc in ufkit.plugins()[plugin].ufuncs.values():
+        outputs = {character for loop in ufunc.types for character in loop.partition("->")[2]}
+        assert {names[character] for character in outputs & set(names)} <= set(ufunc.max_ulp), ufunc.name

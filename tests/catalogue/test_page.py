@@ -1,0 +1,23 @@
+"""docs/catalogue.md says what the tables do."""
+
+import re
+import subprocess
+import sys
+
+import ufkit
+
+
+def test_the_page_is_current(repository):
+    command = [sys.executable, repository / "scripts/catalogue_table.py", "--check"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_page_has_each_name_with_the_types_that_the_registry_reads(repository):
+    rows = re.findall(
+        r"^\| (`.+?`) \| `(\S+)` \|", (repository / "docs/catalogue.md").read_text(), re.MULTILINE
+    )
+    listed = {name.strip("`"): set(types) for names, types in rows for name in names.split(", ")}
+    shipped = [ufkit.plugins()[folder.parent.name] for folder in repository.glob("plugins/*/*.json")]
+    members = {name: ufunc for plugin in shipped for name, ufunc in plugin.ufuncs.items()}
+    assert listed == {name: {loop[0] for loop in ufunc.types} for name, ufunc in members.items()}
