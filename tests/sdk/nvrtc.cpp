@@ -17,6 +17,7 @@ constexpr const char* source = R"(
 #include "log/log.hpp"
 #include "power/power.hpp"
 #include "ops/ops.hpp"
+#include "trigonometric/trigonometric.hpp"
 #include "cores/cores.hpp"
 #include "ufkit/sdk/detail/cuda/core_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/dense_kernel.hpp"
@@ -26,6 +27,7 @@ using namespace ufkit;
 using namespace ufkit::sdk::detail;
 template <class T> using Logarithm = Loop<logs::Log2, Operands<Operand<0, T>>, Operands<Operand<1, T>>>;
 template <class Op, class T> using Binary = Loop<Op, Operands<Operand<0, T>, Operand<1, T>>, Operands<Operand<2, T>>>;
+using Sine = Loop<trigonometric::Sin, Operands<Operand<0, float>>, Operands<Operand<1, float>>>;
 using Frexp = Loop<ops::Frexp, Operands<Operand<0, double>>, Operands<Operand<1, double>, Operand<2, int>>>;
 template <int Index> using Count = CoreOperand<Index, long, 1>;
 using Census = CoreLoop<cores::Census, Operands<CoreOperand<0, int, 0, any_size>>, Operands<Count<1>, Count<2>, Count<3>>, NoCall,
@@ -82,6 +84,12 @@ TEST(BareNvrtcFloat32, PowerAndLogOfSumNeedNoFloat64) {
     EXPECT_THAT(ptx, HasSubstr("fma.rn.f32"));
     EXPECT_THAT(ptx, Not(HasSubstr(".rn.f64")));
   }
+}
+
+TEST(BareNvrtcRareFunctions, AreCalledAndNotInlined) {
+  const std::string ptx = ptx_of("dense_kernel<Sine>");
+  EXPECT_THAT(ptx, HasSubstr("reduce_huge_angle"));
+  EXPECT_GT(count_of(ptx, "call.uni"), 1);
 }
 
 class BareNvrtc : public ::testing::TestWithParam<std::string> {};
