@@ -42,6 +42,7 @@ bench: configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
 	$(COMPILE) --target ufkit_bench ufkit_python
 	$(BUILD)/bin/ufkit_bench $(BENCH_ARGS)
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
+	$(VENV)/bin/python bench/catalogue_beside_numpy.py
 	$(VENV)/bin/python bench/call_cost.py
 
 sweep: configure ## Check the logarithms' error bounds on every float32

@@ -22,6 +22,7 @@ constexpr const char* source = R"(
 #include "ufkit/sdk/detail/cuda/core_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/dense_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/general_kernel.hpp"
+#include "ufkit/sdk/detail/cuda/row_kernel.hpp"
 #include "ufkit/sdk/detail/cuda/tiled_kernel.hpp"
 using namespace ufkit;
 using namespace ufkit::sdk::detail;
@@ -29,6 +30,7 @@ template <class T> using Logarithm = Loop<logs::Log2, Operands<Operand<0, T>>, O
 template <class Op, class T> using Binary = Loop<Op, Operands<Operand<0, T>, Operand<1, T>>, Operands<Operand<2, T>>>;
 using Sine = Loop<trigonometric::Sin, Operands<Operand<0, float>>, Operands<Operand<1, float>>>;
 using Frexp = Loop<ops::Frexp, Operands<Operand<0, double>>, Operands<Operand<1, double>, Operand<2, int>>>;
+using Sum = Loop<ops::Add, Operands<Operand<0, float>, Operand<1, float>>, Operands<Operand<2, float>>, NoCall, Optimize::speed, true>;
 template <int Index> using Count = CoreOperand<Index, long, 1>;
 using Census = CoreLoop<cores::Census, Operands<CoreOperand<0, int, 0, any_size>>, Operands<Count<1>, Count<2>, Count<3>>, NoCall,
                         TeamKind::collective>;
@@ -90,6 +92,15 @@ TEST(BareNvrtcRareFunctions, AreCalledAndNotInlined) {
   const std::string ptx = ptx_of("dense_kernel<Sine>");
   EXPECT_THAT(ptx, HasSubstr("reduce_huge_angle"));
   EXPECT_GT(count_of(ptx, "call.uni"), 1);
+}
+
+
+TEST(BareNvrtcFolds, LoadPacksAndUseNoLocalMemory) {
+  for (const char* kernel : {"row_kernel<Sum>", "column_kernel<Sum>"}) {
+    const std::string ptx = ptx_of(kernel);
+    EXPECT_THAT(ptx, Not(HasSubstr(".local"))) << kernel;
+    EXPECT_THAT(ptx, ContainsRegex("ld.global.(v4..32|v2..64)")) << kernel;
+  }
 }
 
 class BareNvrtc : public ::testing::TestWithParam<std::string> {};
