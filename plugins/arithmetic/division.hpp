@@ -23,20 +23,23 @@ UFKIT_FN T short_remainder(T a, T b) {
   return a < b ? a : reduced;
 }
 
-/// Exact, with the sign of a.
 template <class T>
-UFKIT_FN T truncated_remainder(T a, T b) {
+UFKIT_FN bool has_long_quotient(T a, T b) {
+  return (math::abs(a) > math::abs(b) * radix<T>)&(b != 0) & (math::abs(a) < math::infinity<T>());
+}
+
+/// A number with the sign and the remainder of a, whose quotient is short.
+template <class T>
+UFKIT_RARE_FN T shortened(T a, T b) {
   const T divisor = math::abs(b);
   T rest = math::abs(a);
-  if (rest > divisor * radix<T> && divisor > 0 && rest < math::infinity<T>()) {
-    T multiple = divisor;
-    while (rest > multiple * radix<T>) multiple *= radix<T>;
-    while (multiple > divisor) {
-      rest = short_remainder(rest, multiple);
-      multiple *= 1 / radix<T>;
-    }
+  T multiple = divisor;
+  while (rest > multiple * radix<T>) multiple *= radix<T>;
+  while (multiple > divisor) {
+    rest = short_remainder(rest, multiple);
+    multiple *= 1 / radix<T>;
   }
-  return math::copysign(short_remainder(rest, divisor), a);
+  return math::copysign(rest, a);
 }
 
 template <class T>
@@ -44,44 +47,15 @@ UFKIT_FN bool opposes(T rest, T b) {
   return rest * math::copysign(T{1}, b) < 0;
 }
 
-/// With the sign of b, and so rounded if a has the other sign.
-template <class T>
-UFKIT_FN T floored_remainder(T a, T b) {
-  const T rest = truncated_remainder(a, b);
-  return math::copysign(opposes(rest, b) ? rest + b : rest, b);
-}
-
 /// Exact wherever T holds every integer.
 template <class T>
 UFKIT_FN T floored_quotient(T a, T b) {
   const T guess = math::floor(a / b);
   const T rest = guess == 0 ? a : math::fma(-guess, b, a);
-  const T quotient = opposes(rest, b) && math::abs(guess) <= 2 * radix<T> ? guess - 1 : guess;
+  const T quotient = opposes(rest, b) & (math::abs(guess) <= 2 * radix<T>) ? guess - 1 : guess;
   // An infinity leaves no remainder, and so has no whole quotient.
-  return math::abs(a) == math::infinity<T>() && b != 0 ? math::nan<T>() : quotient;
+  return (math::abs(a) == math::infinity<T>()) & (b != 0) ? math::nan<T>() : quotient;
 }
-
-struct Fmod {
-  template <class T>
-  UFKIT_FN T operator()(T a, T b) const {
-    if constexpr (ufkit::is_integer<T>) {
-      return truncating_division(a, b).remainder;
-    } else {
-      return truncated_remainder(a, b);
-    }
-  }
-};
-
-struct Remainder {
-  template <class T>
-  UFKIT_FN T operator()(T a, T b) const {
-    if constexpr (ufkit::is_integer<T>) {
-      return flooring_division(a, b).remainder;
-    } else {
-      return floored_remainder(a, b);
-    }
-  }
-};
 
 struct FloorDivide {
   template <class T>
@@ -94,10 +68,45 @@ struct FloorDivide {
   }
 };
 
-struct Divmod {
+enum class Rounding : ufkit::uint8_t { towards_zero, down };
+
+/// What a quotient that is rounded that way leaves. It is exact, unless b has to be added to change its sign.
+template <Rounding rounding>
+struct RemainderOf {
+  template <class T>
+  UFKIT_FN T operator()(T a, T b) const {
+    if constexpr (ufkit::is_integer<T>) {
+      return (rounding == Rounding::down ? flooring_division(a, b) : truncating_division(a, b)).remainder;
+    } else {
+      return usual(is_rare(a, b) ? shortened(a, b) : a, b);
+    }
+  }
+
+  template <class T>
+    requires(!ufkit::is_integer<T>)
+  UFKIT_FN bool is_rare(T a, T b) const {
+    return has_long_quotient(a, b);
+  }
+
+  template <class T>
+  UFKIT_FN T usual(T a, T b) const {
+    const T rest = math::copysign(short_remainder(math::abs(a), math::abs(b)), a);
+    return rounding == Rounding::down ? math::copysign(opposes(rest, b) ? rest + b : rest, b) : rest;
+  }
+};
+
+using Fmod = RemainderOf<Rounding::towards_zero>;
+using Remainder = RemainderOf<Rounding::down>;
+
+struct Divmod : Remainder {
   template <class T>
   UFKIT_FN ufkit::tuple<T, T> operator()(T a, T b) const {
-    return {FloorDivide{}(a, b), Remainder{}(a, b)};
+    return {FloorDivide{}(a, b), Remainder::operator()(a, b)};
+  }
+
+  template <class T>
+  UFKIT_FN ufkit::tuple<T, T> usual(T a, T b) const {
+    return {floored_quotient(a, b), Remainder::usual(a, b)};
   }
 };
 

@@ -44,6 +44,17 @@ struct Multiply {
       return a * b;
     }
   }
+
+  // The textbook product takes a tenth of the work, and is right wherever it is finite.
+  template <class T>
+  UFKIT_FN ufkit::complex<T> usual(ufkit::complex<T> a, ufkit::complex<T> b) const {
+    return a * b;
+  }
+  template <class T>
+  UFKIT_FN bool is_rare(ufkit::complex<T> a, ufkit::complex<T> b) const {
+    const ufkit::complex<T> product = a * b;
+    return !(ufkit::math::abs(product.re + product.im) <= ufkit::FloatFormat<T>::max);
+  }
 };
 
 struct Divide {

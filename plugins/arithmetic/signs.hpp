@@ -90,7 +90,7 @@ struct Sign {
   static UFKIT_FN T part(T own, T other, T length) {
     const T infinity = math::infinity<T>();
     const T along_axis = math::abs(other) == infinity ? math::nan<T>() : math::copysign(T{1}, own);
-    const T ordinary = length == 0 || length == infinity ? T{0} : own / length;
+    const T ordinary = (length == 0) | (length == infinity) ? T{0} : own / length;
     return math::abs(own) == infinity ? along_axis : ordinary;
   }
 };

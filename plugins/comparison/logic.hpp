@@ -5,31 +5,43 @@
 
 namespace comparison {
 
+/// This file uses & and |, since g++ may keep the branches of && and ||, and then cannot vectorise.
+template <class T>
+UFKIT_FN bool is_true(T x) {
+  if constexpr (ufkit::is_complex<T>) {
+    return (x.re != 0) | (x.im != 0);
+  } else {
+    return static_cast<bool>(x);
+  }
+}
+
 struct LogicalNot {
   template <class T>
   UFKIT_FN bool operator()(T x) const {
-    return !ufkit::convert<bool>(x);
+    return !is_true(x);
   }
 };
 
 struct LogicalAnd {
   template <class T>
   UFKIT_FN bool operator()(T a, T b) const {
-    return ufkit::convert<bool>(a) && ufkit::convert<bool>(b);
+    const bool second = is_true(b);
+    return is_true(a) & second;
   }
 };
 
 struct LogicalOr {
   template <class T>
   UFKIT_FN bool operator()(T a, T b) const {
-    return ufkit::convert<bool>(a) || ufkit::convert<bool>(b);
+    const bool second = is_true(b);
+    return is_true(a) | second;
   }
 };
 
 struct LogicalXor {
   template <class T>
   UFKIT_FN bool operator()(T a, T b) const {
-    return ufkit::convert<bool>(a) != ufkit::convert<bool>(b);
+    return is_true(a) != is_true(b);
   }
 };
 

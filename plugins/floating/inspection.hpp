@@ -13,7 +13,9 @@ struct IsOfClass {
   template <class T>
   static UFKIT_FN bool of([[maybe_unused]] T x) {
     if constexpr (ufkit::is_complex<T>) {
-      return which == Class::finite ? of(x.re) && of(x.im) : of(x.re) || of(x.im);
+      const bool real = of(x.re);
+      const bool imaginary = of(x.im);
+      return which == Class::finite ? real & imaginary : real | imaginary;
     } else if constexpr (ufkit::is_integer<T> || ufkit::is_same<T, bool>) {
       return which == Class::finite;
     } else if constexpr (which == Class::nan) {

@@ -10,7 +10,7 @@ namespace ufkit::sdk::detail {
 
 template <class T>
 UFKIT_FN bool has_infinite_part(complex<T> z) {
-  return math::abs(z.re) == math::infinity<T>() || math::abs(z.im) == math::infinity<T>();
+  return (math::abs(z.re) == math::infinity<T>()) | (math::abs(z.im) == math::infinity<T>());
 }
 
 template <class T>
@@ -67,7 +67,8 @@ UFKIT_FN complex<T> multiply(complex<T> a, complex<T> b) {
   const complex<T> plain = a * b;
 
   // A part that is not finite is computed again, from operands near 1 or from an infinity's direction.
-  const bool is_infinite = has_infinite_part(a) || has_infinite_part(b);
+  const bool b_is_infinite = has_infinite_part(b);
+  const bool is_infinite = has_infinite_part(a) | b_is_infinite;
   const Rescaling<T> for_a = rescaling_near_one(larger_part(a));
   const Rescaling<T> for_b = rescaling_near_one(larger_part(b));
   const complex<T> scaled =
@@ -92,7 +93,7 @@ UFKIT_FN complex<T> divide(complex<T> a, complex<T> b) {
   const T infinity = math::infinity<T>();
   const bool a_is_infinite = has_infinite_part(a);
   const bool b_is_infinite = has_infinite_part(b);
-  const bool is_finite = !(a_is_infinite || b_is_infinite);
+  const bool is_finite = !(a_is_infinite | b_is_infinite);
 
   const Rescaling<T> for_a = rescaling_from_the_ends(larger_part(a));
   const T b_scale = rescaling_near_one(larger_part(b)).scale;
