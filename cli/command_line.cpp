@@ -27,13 +27,35 @@ void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
       ->allow_extra_args(false);
   add_text(command, "--axes", flags.axes, "Each operand's core axes, such as '[[0, 1], 0, 0]'")
       ->type_name("LIST");
-  add_text(command, "--axis", flags.axis, "The axis of a gufunc's only core dimension")->type_name("AXIS");
-  command.add_flag("--keepdims", flags.keepdims, "Leave the inputs' core axes in the outputs, with size 1");
+  add_text(command, "--axis", flags.axis,
+           "The axis of a gufunc's only core dimension, or of a method (0 by default); --reduce also takes "
+           "'0,2' or all")
+      ->type_name("AXIS");
+  command.add_flag("--keepdims", flags.keepdims,
+                   "Leave the core axes, or the reduced ones, in the outputs, with size 1");
   add_text(command, "--errors", flags.errors,
            "raise (the default) or ignore the failures that a loop signals")
       ->type_name("POLICY");
   add_text(command, "--scratch-limit", flags.scratch_limit, "The most scratch memory to hold at once")
       ->type_name("BYTES");
+}
+
+/// After the other flags, since it refuses those that a method does not take.
+void add_method_flags(CLI::App& command, MethodFlags& flags) {
+  CLI::Option* reduce =
+      command.add_flag("--reduce", flags.reduce, "Combine one input's elements along --axis");
+  CLI::Option* accumulate =
+      command.add_flag("--accumulate", flags.accumulate, "Give one input's running reduction along --axis")
+          ->excludes(reduce)
+          ->excludes("--keepdims");
+  add_text(command, "--initial", flags.initial,
+           "The number that --reduce starts from, or none for the first element")
+      ->type_name("VALUE")
+      ->needs(reduce);
+  for (CLI::Option* method : {reduce, accumulate}) {
+    for (const char* other : {"--signature", "--casting", "--axes", "--scratch-limit"})
+      method->excludes(other);
+  }
 }
 
 void add_list(CLI::App& app) {
@@ -67,6 +89,7 @@ void add_run(CLI::App& app) {
       ->allow_extra_args(false);
   add_call_flags(command, request.flags);
   add_keyword_flags(command, request.keywords);
+  add_method_flags(command, request.method);
 }
 
 void add_devices(CLI::App& app) {

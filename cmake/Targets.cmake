@@ -25,7 +25,7 @@ target_compile_options(ufkit_warnings INTERFACE
 # What a user of the library sees.
 add_library(ufkit_headers INTERFACE)
 target_compile_features(ufkit_headers INTERFACE cxx_std_20)
-foreach(part typetables registry core sdk)
+foreach(part typetables registry core api sdk)
   target_include_directories(ufkit_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${part}/include>")
 endforeach()
 target_include_directories(ufkit_headers INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

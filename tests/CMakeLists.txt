@@ -16,7 +16,7 @@ add_subdirectory(threads)
 
 # The tests are compiled once, and linked both to the real library and to the emulated one.
 file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp methods/*_test.cpp sdk/*_test.cpp
-     abi/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
+     abi/*_test.cpp api/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
 file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)

@@ -25,6 +25,13 @@ struct KeywordFlags {
   std::optional<std::string> scratch_limit{};
 };
 
+/// A method in place of the call. Its axes and `keepdims` are among the keywords.
+struct MethodFlags {
+  bool reduce = false;
+  bool accumulate = false;
+  std::optional<std::string> initial{};
+};
+
 struct ListRequest {
   bool json = false;
 };
@@ -51,6 +58,7 @@ struct RunRequest {
   std::vector<std::string> outputs{};
   CallFlags flags{};
   KeywordFlags keywords{};
+  MethodFlags method{};
 };
 void run_ufunc(const RunRequest& request);
 

@@ -88,6 +88,28 @@ std::int64_t parse_bytes(const std::string& text) {
   return bytes;
 }
 
+/// "1", "0,2", "[0, 2]" or "all".
+Axes parse_reduced_axes(const std::string& text) {
+  if (text == "all") return Axes::all();
+  Scanner scanner(text);
+  const bool has_brackets = scanner.accept('[');
+  std::vector<std::int64_t> axes;
+  try {
+    while (axes.empty() || scanner.accept(','))
+      axes.push_back(parse_integer(scanner.take_until("[], \t\r\n")));
+    if ((!has_brackets || scanner.accept(']')) && scanner.at_end()) return axes;
+  } catch (const ValueError&) {  // NOLINT(bugprone-empty-catch): the message below says more
+  }
+  throw ValueError("'" + text + "' is not an axis, a list such as 0,2, or all");
+}
+
+template <class Options>
+Options method_options(KeywordFlags flags) {
+  flags.axis.reset();
+  CallOptions shared = parse_keyword_flags(flags);
+  return {.params = std::move(shared.params), .errors = shared.errors};
+}
+
 }  // namespace
 
 CallOptions parse_keyword_flags(const KeywordFlags& flags) {
@@ -99,6 +121,29 @@ CallOptions parse_keyword_flags(const KeywordFlags& flags) {
   options.errors = parse_flag("--errors", [&] { return parse_errors(flags.errors); });
   if (flags.scratch_limit)
     options.scratch_limit = parse_flag("--scratch-limit", [&] { return parse_bytes(*flags.scratch_limit); });
+  return options;
+}
+
+ReduceOptions parse_reduce_flags(const KeywordFlags& flags, const std::optional<std::string>& initial) {
+  auto options = method_options<ReduceOptions>(flags);
+  if (flags.axis) options.axis = parse_flag("--axis", [&] { return parse_reduced_axes(*flags.axis); });
+  options.keepdims = flags.keepdims;
+  options.use_identity = !initial;
+  if (initial && *initial != "none") {
+    if (!is_number_literal(*initial))
+      throw ValueError("--initial: '" + *initial + "' is not a number or none");
+    options.initial = parse_flag("--initial", [&] { return parse_number_literal(*initial); });
+  }
+  return options;
+}
+
+AccumulateOptions parse_accumulate_flags(const KeywordFlags& flags) {
+  auto options = method_options<AccumulateOptions>(flags);
+  if (!flags.axis) return options;
+  const auto axes = parse_flag("--axis", [&] { return parse_reduced_axes(*flags.axis); }).list();
+  if (!axes || axes->size() != 1)
+    throw ValueError("--axis: --accumulate works along one axis, not '" + *flags.axis + "'");
+  options.axis = axes->front();
   return options;
 }
 

@@ -9,4 +9,8 @@ namespace ufkit::cli {
 /// It checks the form of each value. Whether the ufunc takes it is for the call to say.
 CallOptions parse_keyword_flags(const KeywordFlags& flags);
 
+/// The same, for the methods. The device and dtype are left to the caller.
+ReduceOptions parse_reduce_flags(const KeywordFlags& flags, const std::optional<std::string>& initial);
+AccumulateOptions parse_accumulate_flags(const KeywordFlags& flags);
+
 }  // namespace ufkit::cli

@@ -48,7 +48,13 @@ Plan plan_call(const UfuncInfo& ufunc, const std::vector<InputType>& inputs, con
   const auto plan_on = [&](Device device, const std::optional<std::string>& why_cpu = {}) {
     ResolveOptions options = settings.options;
     options.device = device.kind();
-    return Plan{device, ufunc.resolve(inputs, options), why_cpu};
+    if (!settings.is_reduction) return Plan{device, ufunc.resolve(inputs, options), why_cpu};
+    Resolution found =
+        ufunc.resolve_reduction(inputs[0].dtype(), {.dtype = options.dtype, .device = options.device});
+    // The loop's input 0 is the result so far, and its input 1 is the command's only one.
+    std::erase_if(found.casts, [](const Cast& cast) { return !cast.is_output && cast.index == 0; });
+    for (Cast& cast : found.casts) cast.index = 0;
+    return Plan{device, found, why_cpu};
   };
   if (settings.device) return plan_on(*settings.device);
   if (const auto reason = why_no_cuda()) return plan_on(Device::cpu(), "there is no GPU to use: " + *reason);

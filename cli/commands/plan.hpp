@@ -14,6 +14,8 @@ struct CallSettings {
   ResolveOptions options{};
   /// Nothing for "auto".
   std::optional<Device> device{};
+  /// Whether the loop is for `reduce` or `accumulate`, of one input.
+  bool is_reduction = false;
 };
 
 CallSettings parse_call_flags(const CallFlags& flags, const UfuncInfo& ufunc);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <variant>
 
 #include "commands/commands.hpp"
@@ -23,9 +24,19 @@ std::string count_of(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+/// Empty for a plain call.
+std::string method_flag(const MethodFlags& flags) {
+  return flags.reduce ? "--reduce" : flags.accumulate ? "--accumulate" : "";
+}
+
 void check_counts(const UfuncInfo& ufunc, const RunRequest& request) {
-  if (request.inputs.size() != ufunc.nin()) {
-    throw TypeError(request.name + " takes " + count_of(ufunc.nin(), "input") + ", not " +
+  const std::string flag = method_flag(request.method);
+  if (!flag.empty() && (ufunc.nin() != 2 || ufunc.nout() != 1 || ufunc.signature())) {
+    throw TypeError(flag + " needs an elementwise ufunc with two inputs and one output, which " +
+                    request.name + " is not");
+  }
+  if (const std::size_t wanted = flag.empty() ? ufunc.nin() : 1; request.inputs.size() != wanted) {
+    throw TypeError((flag.empty() ? request.name : flag) + " takes " + count_of(wanted, "input") + ", not " +
                     std::to_string(request.inputs.size()));
   }
   if (!request.outputs.empty() && request.outputs.size() != ufunc.nout()) {
@@ -77,13 +88,41 @@ void check_storable(const std::vector<DType>& dtypes, const std::vector<std::str
   }
 }
 
-std::vector<Array> compute(const Ufunc& ufunc, const std::vector<Input>& inputs, const ResolveOptions& types,
-                           CallOptions options, Device device) {
-  options.dtype = types.dtype;
-  options.signature = types.signature;
-  options.casting = types.casting;
-  options.device = device;
-  const Results results = ufunc.call(inputs, options);
+Array as_array(const Input& input) {
+  const auto* scalar = std::get_if<Scalar>(&input);
+  return scalar != nullptr ? full({}, *scalar) : std::get<Array>(input);
+}
+
+using Work = std::function<Results(const std::vector<Input>& inputs, Device device)>;
+
+/// The call or method that the flags ask for. They are parsed now, before any file is read.
+Work choose_work(const Ufunc& ufunc, const RunRequest& request, const ResolveOptions& types) {
+  const auto with = [&](auto options, auto run) -> Work {
+    options.dtype = types.dtype;
+    return [=](const std::vector<Input>& inputs, Device device) mutable {
+      options.device = device;
+      return run(inputs, options);
+    };
+  };
+  if (request.method.reduce) {
+    return with(parse_reduce_flags(request.keywords, request.method.initial),
+                [=](const auto& inputs, const auto& options) {
+                  return Results{ufunc.reduce(as_array(inputs[0]), options)};
+                });
+  }
+  if (request.method.accumulate) {
+    return with(parse_accumulate_flags(request.keywords), [=](const auto& inputs, const auto& options) {
+      return Results{ufunc.accumulate(as_array(inputs[0]), options)};
+    });
+  }
+  CallOptions call = parse_keyword_flags(request.keywords);
+  call.signature = types.signature;
+  call.casting = types.casting;
+  return with(call, [=](const auto& inputs, const auto& options) { return ufunc.call(inputs, options); });
+}
+
+std::vector<Array> compute(const Work& work, const std::vector<Input>& inputs, Device device) {
+  const Results results = work(inputs, device);
   std::vector<Array> on_host;
   for (const Array& result : results) on_host.push_back(result.to_device(Device::cpu()));
   Queue::of(device).synchronize();
@@ -102,8 +141,9 @@ void report(const std::string& name, const Plan& plan) {
 void run_ufunc(const RunRequest& request) {
   const Ufunc ufunc = find_ufunc(request.name);
   check_counts(ufunc, request);
-  const CallSettings settings = parse_call_flags(request.flags, ufunc);
-  const CallOptions keywords = parse_keyword_flags(request.keywords);
+  CallSettings settings = parse_call_flags(request.flags, ufunc);
+  settings.is_reduction = request.method.reduce || request.method.accumulate;
+  const Work work = choose_work(ufunc, request, settings.options);
   OutputFiles files(request.outputs);
 
   std::vector<Input> inputs;
@@ -112,7 +152,7 @@ void run_ufunc(const RunRequest& request) {
   const Plan plan = plan_run(ufunc, inputs, settings);
   check_storable(plan.resolution.loop.outputs, request.outputs);
 
-  const std::vector<Array> results = compute(ufunc, inputs, settings.options, keywords, plan.device);
+  const std::vector<Array> results = compute(work, inputs, plan.device);
   if (request.outputs.empty()) {
     for (const Array& result : results) print(array_text(result));
   } else {

@@ -3,7 +3,7 @@
 Each ufunc on the search path is an attribute, such as `ufkit.log`, and `ufkit.ufuncs()` lists them.
 """
 
-from ufkit import _core, _registry
+from ufkit import _core, _operators, _registry  # noqa: F401 (_operators gives Array its operators)
 from ufkit._building import build
 from ufkit._core import Array, Queue
 from ufkit._creation import (
@@ -91,7 +91,8 @@ def __getattr__(name: str) -> Ufunc:
         found = _registry.ufunc(name)
     except NotFoundError as error:
         raise AttributeError(f"ufkit: {error}") from None
-    # A name is never taken from its first holder, so later uses need not come here.
+    # A name is never taken from its first holder, so later uses need not come here. That shadows builtins
+    # such as abs and pow in this module, so it must use none that a ufunc could be named for.
     globals()[name] = found
     return found
 

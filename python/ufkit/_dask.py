@@ -57,17 +57,17 @@ def _pick(results: tuple[Any, ...], position: int) -> Any:
     return results[position]
 
 
-def _is_number(operand: object) -> bool:
+def is_number(operand: object) -> bool:
     return isinstance(operand, int | float | complex | np.generic)
 
 
-def _type_of(operand: Any) -> Any:
+def type_of(operand: Any) -> Any:
     if type(operand) in (int, float, complex):
         return type(operand)
-    return np.asarray(operand).dtype if _is_number(operand) else operand.dtype.newbyteorder("=")
+    return np.asarray(operand).dtype if is_number(operand) else operand.dtype.newbyteorder("=")
 
 
-def _known_shape(operand: Any) -> Sizes:
+def known_shape(operand: Any) -> Sizes:
     """A size that Dask does not know yet broadcasts with any, until the blocks are there."""
     return tuple(1 if math.isnan(size) else size for size in getattr(operand, "shape", ()))
 
@@ -85,7 +85,7 @@ def _all_batch(ndim: int) -> Layout:
     return (1,) * ndim, tuple(range(ndim))
 
 
-def _with_whole_cores(ufunc: Ufunc, array: Any, batch: Sizes) -> Any:
+def with_whole_cores(ufunc: Ufunc, array: Any, batch: Sizes) -> Any:
     cores = {axis: -1 for axis in range(array.ndim) if axis not in batch}
     if any(math.isnan(array.shape[axis]) for axis in cores):
         raise ShapeError(
@@ -119,7 +119,7 @@ def _blockwise(
     return [output(position, _pick, together, batch, position, None) for position in range(len(layouts))]
 
 
-def _read_mask(ufunc: Ufunc, where: Any) -> Any:
+def read_mask(ufunc: Ufunc, where: Any) -> Any:
     if where is True:
         return None
     if ufunc.signature is not None:
@@ -130,20 +130,24 @@ def _read_mask(ufunc: Ufunc, where: Any) -> Any:
     return mask
 
 
-def _plan(
-    ufunc: Ufunc, inputs: list[Any], given: Sequence[Any], keywords: dict[str, Any]
-) -> tuple[list[Layout], list[Any]]:
-    """The operands' layouts, and the outputs' dtypes."""
+def check_outputs(ufunc: Ufunc, given: Sequence[Any]) -> None:
     for out in given:
         if out is not None and not is_dask_array(type(out)):
             raise TypeError(
                 f"{ufunc.name}: a lazy call cannot write into a {type(out).__name__}. Use dask.array.store"
             )
+
+
+def _plan(
+    ufunc: Ufunc, inputs: list[Any], given: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[list[Layout], list[Any]]:
+    """The operands' layouts, and the outputs' dtypes."""
+    check_outputs(ufunc, given)
     asked = {name: value for name, value in keywords.items() if name != "subok"}
-    out_types = tuple(None if out is None else _type_of(out) for out in given)
-    loop = ufunc._info.resolve(tuple(map(_type_of, inputs)), out_types, asked)
-    out_shapes = [None if out is None else _known_shape(out) for out in given]
-    layouts = ufunc._info.lay_out([*map(_known_shape, inputs)], out_shapes, asked)
+    out_types = tuple(None if out is None else type_of(out) for out in given)
+    loop = ufunc._info.resolve(tuple(map(type_of, inputs)), out_types, asked)
+    out_shapes = [None if out is None else known_shape(out) for out in given]
+    layouts = ufunc._info.lay_out([*map(known_shape, inputs)], out_shapes, asked)
     return layouts, [
         dtype if out is None else out.dtype for out, dtype in zip(given, loop[ufunc.nin :], strict=True)
     ]
@@ -151,19 +155,19 @@ def _plan(
 
 def call(ufunc: Ufunc, operands: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     given = keywords.pop("out", (None,) * ufunc.nout)
-    mask = _read_mask(ufunc, keywords.pop("where", True))
-    inputs = [operand if _is_number(operand) else da.asanyarray(operand) for operand in operands]
+    mask = read_mask(ufunc, keywords.pop("where", True))
+    inputs = [operand if is_number(operand) else da.asanyarray(operand) for operand in operands]
     layouts, dtypes = _plan(ufunc, inputs, given, keywords)
 
     labelled: list[Any] = []
     for position, (operand, layout) in enumerate(zip([*inputs, *given], layouts, strict=True)):
         if is_dask_array(type(operand)):
-            labelled += [_with_whole_cores(ufunc, operand, layout[1]), _labels(f"operand {position}", layout)]
+            labelled += [with_whole_cores(ufunc, operand, layout[1]), _labels(f"operand {position}", layout)]
     outputs = layouts[ufunc.nin :]
     if mask is not None:
         labelled += [mask, _labels("", _all_batch(mask.ndim))]
         outputs = [_all_batch(max(mask.ndim, len(shape))) for shape, _ in outputs]
-    numbers = tuple(operand if _is_number(operand) else None for operand in inputs)
+    numbers = tuple(operand if is_number(operand) else None for operand in inputs)
     task = _BlockCall(ufunc, numbers, keywords, tuple(out is not None for out in given), mask is not None)
     results = _blockwise(task, labelled, outputs, dtypes)
 

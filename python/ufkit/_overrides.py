@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ufkit._core import Array
 from ufkit._libraries import descends_from, library_of
 from ufkit._ufunc import Ufunc
 
@@ -16,7 +17,8 @@ def is_dask_array(kind: type) -> bool:
 def has_override(kind: type) -> bool:
     """ndarray's own method would only call us back, and CuPy's would run CuPy's function of the same name."""
     default = np.ndarray.__array_ufunc__
-    return getattr(kind, "__array_ufunc__", default) is not default and library_of(kind) is None
+    is_special = kind is Array or library_of(kind) is not None
+    return getattr(kind, "__array_ufunc__", default) is not default and not is_special
 
 
 def _candidates(operands: list[Any]) -> list[Any]:
@@ -46,7 +48,7 @@ def _check_pandas(ufunc: Ufunc, operands: list[Any]) -> None:
             )
 
 
-def dispatch(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def dispatch(ufunc: Ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     operands = [*inputs, *keywords.get("out", ()), keywords.get("where")]
     _check_pandas(ufunc, operands)
     candidates = _candidates(operands)
@@ -59,11 +61,11 @@ def dispatch(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: dict[str, Any]) ->
     # Dask's own method cannot do several outputs, parameters or computed sizes. A wrapper goes before it.
     wrappers = [operand for operand in candidates if not is_dask_array(type(operand))]
     if not wrappers:
-        from ufkit import _dask
+        from ufkit._dask_methods import METHODS
 
-        return _dask.call(ufunc, inputs, keywords)
+        return METHODS[method](ufunc, inputs, keywords)
     for operand in wrappers:
-        result = type(operand).__array_ufunc__(operand, ufunc, "__call__", *inputs, **keywords)
+        result = type(operand).__array_ufunc__(operand, ufunc, method, *inputs, **keywords)
         if result is not NotImplemented:
             return result
     names = " and ".join(type(operand).__name__ for operand in wrappers)

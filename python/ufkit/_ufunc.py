@@ -121,19 +121,28 @@ class Ufunc(_core.Callable):
         *,
         signature: str | tuple[Any, ...] | None = None,
         casting: str | None = None,
+        reduction: bool = False,
         device: object = None,
     ) -> tuple[np.dtype[Any], ...]:
         """The dtypes of the loop that a call would run, or the TypeError that it would raise.
 
         `dtypes` has an entry for each input and output. `int`, `float` and `complex` stand for Python's
         numbers, and None for an output to be made. The device need not be present.
+
+        For a `reduction` it is (out's dtype or None, the array's dtype, None).
         """
         if not isinstance(dtypes, tuple) or len(dtypes) != self.nargs:
             raise TypeError(
                 f"{self.name}: dtypes must be a tuple of {self.nargs}, one for each input and output"
             )
         keywords = {"signature": signature, "casting": casting or "same_kind", "device": device}
-        return self._info.resolve(dtypes[: self.nin], dtypes[self.nin :], keywords)
+        if not reduction:
+            return self._info.resolve(dtypes[: self.nin], dtypes[self.nin :], keywords)
+        if self.nin != 2 or self.nout != 1:
+            raise ValueError(f"{self.name}: a reduction needs a ufunc with two inputs and one output")
+        if dtypes[2] is not None:
+            raise TypeError(f"{self.name}: a reduction's out goes first in dtypes, and the last is None")
+        return self._info.resolve_reduction(dtypes[1], dtypes[0], keywords)
 
     @property
     def __signature__(self) -> inspect.Signature:

@@ -28,6 +28,18 @@ def check_masks(ufunc: Ufunc, inputs: tuple[Any, ...], given: tuple[Any, ...]) -
             raise TypeError(f"{ufunc.name}: a masked array cannot be mixed with a {type(operand).__name__}")
 
 
+def spread(ufunc: Ufunc, left: Any, right: Any) -> tuple[Any, Any]:
+    """The inputs of `outer` as those of a call, from which a masked array works out the result's mask."""
+    if isinstance(left, np.matrix) or isinstance(right, np.matrix):
+        raise TypeError(f"{ufunc.name}.outer: a matrix cannot have more axes. Pass numpy.asarray of it")
+    new_axes = (None,) * (right.ndim if hasattr(right, "ndim") else np.ndim(right))
+    if isinstance(left, np.ndarray):
+        left = left[(..., *new_axes)]
+    elif isinstance(left, list | tuple | range):
+        left = np.asarray(left)[(..., *new_axes)]
+    return left, right
+
+
 def _wrapper(inputs: tuple[Any, ...]) -> Any:
     """The input with the highest `__array_priority__`. A plain ndarray has 0, and loses a tie."""
     best, highest = None, None
@@ -72,3 +84,14 @@ def wrap(
         context = None if has_no_mask else (ufunc, arguments, position)
         wrapped.append(_apply(owner.__array_wrap__, result, context, as_scalar))
     return wrapped[0] if len(wrapped) == 1 else tuple(wrapped)
+
+
+def wrap_reduction(owner: Any, result: Any, wants_scalars: bool) -> Any:
+    """`owner` is `out`, and so the result itself, or else the input."""
+    if owner is not result:
+        is_wrappable = isinstance(result, np.ndarray)
+        as_scalar = wants_scalars and result.ndim == 0
+        return _apply(owner.__array_wrap__, result, None, as_scalar) if is_wrappable else result
+    if has_masked_elements(result):
+        result.mask = False
+    return result

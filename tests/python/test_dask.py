@@ -123,6 +123,74 @@ def test_xarray_on_dask_stays_lazy_and_labelled(ops):
     assert_array_equal(results[0], 2 * X)
 
 
+def assert_lazy_method(method, *inputs, **keywords):
+    with dask.config.set(scheduler=forbid):
+        lazy = method(*inputs, **keywords)
+    inputs, keywords = dask.compute(inputs, keywords)
+    expected = method(*inputs, **keywords)
+    assert (type(lazy), lazy.shape, lazy.dtype) == (da.Array, expected.shape, expected.dtype)
+    assert_allclose(lazy.compute(), expected, rtol=1e-14, strict=True)
+
+
+def check_methods():
+    x, small = chunked(X), chunked((X * 100).astype("b"), 1)
+    assert_lazy_method(ufkit.add.reduce, x)
+    assert_lazy_method(ufkit.add.reduce, small, None, initial=1000)
+    assert_lazy_method(ufkit.add.reduce, x, (0, -1), keepdims=True, where=x[0] > 0.5, initial=3)
+    assert_lazy_method(ufkit.add.reduce, X, (), where=x > 0.5)
+    assert_lazy_method(ufkit.add.reduce, small, 1, "b", initial=None)
+    assert_lazy_method(ufkit.maximum.reduce, x, 2, where=X > 0.8, initial=0.85)
+    assert_lazy_method(ufkit.logical_xor.reduce, x > 0.5, (1, 2), initial=True)
+    assert_lazy_method(ufkit.subtract.reduce, x, 1, initial=5, where=[True, False, True, True, True])
+    assert_lazy_method(ufkit.subtract.accumulate, x, -1)
+    assert_lazy_method(ufkit.add.accumulate, small[0, 0])
+    assert_lazy_method(ufkit.subtract.outer, x[0], small[0, 0])
+    assert_lazy_method(ufkit.add.outer, 2.5, x.astype("f"))
+
+
+def test_methods_are_lazy():
+    check_methods()
+    assert_lazy_method(ufkit.add.reduce, chunked(X).sum())
+    assert_lazy_method(ufkit.add.reduce, chunked(X)[:0])
+
+
+def test_a_reorderable_reduction_never_joins_its_inputs_chunks():
+    x = da.ones(1 << 40, chunks=1 << 33)
+    for total in (ufkit.add.reduce(x), ufkit.maximum.reduce(x, where=x > 0, initial=0)):
+        assert not any("rechunk" in layer for layer in total.dask.layers)
+
+
+def test_a_reduction_passes_over_empty_chunks_of_unknown_size():
+    x = chunked(np.array([-1.0, -2, 3, -4, -5, -6, 7, 1]))
+    assert ufkit.minimum.reduce(x[x > 0]).compute() == 1
+    assert ufkit.add.reduce(x[x > 9], initial=2).compute() == 2
+    with pytest.raises(ValueError, match="initial"):
+        ufkit.minimum.reduce(x[x > 9]).compute()
+
+
+def test_a_reductions_out_chooses_its_loop():
+    out = da.empty(2, dtype="d")
+    assert ufkit.multiply.reduce(chunked(np.full((9, 2), 1 << 20)), out=out) is out
+    assert out.compute().tolist() == [2.0**180] * 2
+
+
+def test_a_bad_method_fails_at_once():
+    x = chunked(X)
+    with dask.config.set(scheduler=forbid):
+        for use, kind, words in [
+            (lambda: ufkit.subtract.reduce(x, None), ValueError, "reorderable"),
+            (lambda: ufkit.maximum.reduce(x, where=x > 0), ValueError, "initial"),
+            (lambda: ufkit.bitwise_or.reduce(x), ufkit.NoLoopError, "no loop"),
+            (lambda: ufkit.add.reduce(x, 3), np.exceptions.AxisError, "axis 3"),
+            (lambda: ufkit.add.reduce(x, out=da.empty(3)), ufkit.ShapeError, "out has the shape"),
+            (lambda: ufkit.add.accumulate(x, out=X), TypeError, "lazy call cannot write"),
+            (lambda: ufkit.add.reduceat(x, [0]), TypeError, "not lazy"),
+            (lambda: ufkit.add.at(x, [0], 1), TypeError, "writes in place"),
+        ]:
+            with pytest.raises(kind, match=words):
+                use()
+
+
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
@@ -140,6 +208,11 @@ def test_a_cluster_loads_plugins_from_outside_its_search_path(client, ops, scien
         with pytest.raises(ufkit.SignalledError) as raised:
             science.kepler_solve(chunked(X), 2.0)[0].compute()
     assert raised.value.name == "not_elliptic"
+
+
+def test_methods_on_a_cluster(client):
+    with dask.config.set(scheduler=client):
+        check_methods()
 
 
 def test_a_fresh_worker_takes_over_from_one_that_died(client, science, tmp_path):

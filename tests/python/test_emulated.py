@@ -22,8 +22,12 @@ def test_the_package_on_emulated_streams(build, repository):
         "LD_PRELOAD": ":".join(preloads),
         "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     }
-    files = [Path(__file__).with_name(f"test_{name}.py") for name in ("array", "calls", "protocols")]
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-s", *files], env=environment, cwd=repository
-    )
-    assert done.returncode == 0
+    folder = Path(__file__).parent
+    whole = [folder / f"test_{name}.py" for name in ("array", "calls", "protocols")]
+    # The rest of these files needs shipped plugins that are not built for the emulator.
+    on_cuda = [folder / "test_methods.py", folder / "test_method_operands.py", "-k", "cuda or two_devices"]
+    for selection in (whole, on_cuda):
+        done = subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", "-s", *selection], env=environment, cwd=repository
+        )
+        assert done.returncode == 0

@@ -45,3 +45,16 @@ def test_a_tracer_is_refused_with_a_remedy_that_works():
         jax.jit(lambda x: ufkit.log2(x))(jnp.ones(2))
     traced = jax.jit(lambda x: jax.pure_callback(ufkit.log2, x, x))
     assert traced(jnp.array([8.0])).tolist() == [3]
+
+
+def test_methods_give_jax_arrays_and_never_write_to_one():
+    x = jnp.arange(6.0).reshape(2, 3)
+    results = [
+        ufkit.add.reduce(x, 1),
+        ufkit.add.accumulate(x, 1),
+        ufkit.add.reduceat(x[0], jnp.array([0, 2])),
+    ]
+    assert all(isinstance(result, jax.Array) for result in results)
+    assert [result.tolist() for result in results] == [[3, 12], [[0, 1, 3], [3, 7, 12]], [1, 2]]
+    with pytest.raises(TypeError, match="immutable"):
+        ufkit.add.at(x, 0, 1)

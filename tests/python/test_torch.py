@@ -92,3 +92,17 @@ def test_work_goes_on_the_current_stream_and_results_come_from_the_allocator(tor
 def test_a_host_tensor_through_the_gpu_comes_back(torch, gpu):
     y = ufkit.log2(torch.tensor([8.0]), device="cuda")
     assert (y.device.type, y.tolist()) == ("cpu", [3])
+
+
+def test_methods_give_tensors(torch, device):
+    x = torch.arange(6, device=device).reshape(2, 3)
+    add, indices = ufkit.add, torch.tensor([0, 2], device=device)
+    results = [add.reduce(x, None), add.accumulate(x.T), add.reduceat(x[1], indices), add.outer(indices, [1])]
+    assert all(type(result) is torch.Tensor and result.device == x.device for result in results)
+    assert [result.tolist() for result in results] == [15, [[0, 3], [1, 7], [3, 12]], [7, 5], [[1], [3]]]
+    add.at(x, (0, indices), torch.tensor(10, device=device))
+    ufkit.negative.at(x, x > 10)
+    assert x.tolist() == [[10, 1, -12], [3, 4, 5]]
+    assert (ufkit.asarray(x[1]) - x[1]).tolist() == [0, 0, 0]
+    with pytest.raises(TypeError, match="requires grad"):
+        add.reduce(torch.ones(2, requires_grad=True))

@@ -151,9 +151,13 @@ Operand read_operand(nb::handle source, Use use) {
   return operand;
 }
 
+bool has_masked_elements(const Operand& operand) {
+  return operand.facts != nullptr && operand.facts->has_array_wrap &&
+         nb::cast<bool>(from_package("_wrapping", "has_masked_elements")(operand.source));
+}
+
 void refuse_mask(const Operand& operand) {
-  if (operand.facts != nullptr && operand.facts->has_array_wrap &&
-      nb::cast<bool>(from_package("_wrapping", "has_masked_elements")(operand.source)))
+  if (has_masked_elements(operand))
     throw TypeError("a ufkit.Array has no mask. Give the masked array's filled() or data");
 }
 

@@ -67,6 +67,8 @@ std::optional<Scalar> read_number(nb::handle source);
 
 Operand read_operand(nb::handle source, Use use);
 
+bool has_masked_elements(const Operand& operand);
+
 /// For an operand on its way into a ufkit.Array. Throws TypeError if it has masked elements.
 void refuse_mask(const Operand& operand);
 

@@ -8,6 +8,7 @@
 #include "arrays/numpy.hpp"
 #include "calls/keywords.hpp"
 #include "calls/new_outputs.hpp"
+#include "calls/operands.hpp"
 #include "registry/src/ufunc_entry.hpp"
 
 namespace ufkit::python {
@@ -15,16 +16,14 @@ namespace {
 
 using detail::Few;
 
-bool overrides(nb::handle operand) {
-  return operand && !PyArray_CheckExact(operand.ptr()) && !is_python_number(operand) &&
-         facts_of(operand).overrides;
-}
+enum class Pairing : std::uint8_t { broadcast, outer };
 
 class Call {
  public:
-  Call(const CoreUfunc& ufunc, const Arguments& arguments)
+  Call(const CoreUfunc& ufunc, const Arguments& arguments, Pairing pairing)
       : ufunc_(ufunc),
         arguments_(arguments),
+        is_outer_(pairing == Pairing::outer),
         nin_(ufunc.entry().spec().nin()),
         out_(ufunc.entry().spec().nout()) {}
 
@@ -38,7 +37,7 @@ class Call {
     naming(name, [&] { read_keywords(); });
     read_operands();
     if (needs_wrapping_)
-      from_package("_wrapping", "check_masks")(arguments_.self, input_tuple(), out_tuple());
+      from_package("_wrapping", "check_masks")(arguments_.self, inputs_to_wrap(), out_tuple());
     return compute();
   }
 
@@ -48,6 +47,10 @@ class Call {
   std::span<Operand> input_operands() { return {operands_.data() + given_count_, nin_}; }
 
   nb::tuple input_tuple() const { return tuple_of(Few<nb::handle>(inputs().begin(), inputs().end())); }
+  nb::object inputs_to_wrap() const {
+    return is_outer_ ? from_package("_wrapping", "spread")(arguments_.self, *input_tuple()) : input_tuple();
+  }
+  std::span<Operand> all_operands() { return {operands_.data(), operands_.size()}; }
   nb::tuple out_tuple() const {
     Few<nb::handle> entries;
     for (const nb::handle out : out_) entries.push_back(out ? out : nb::handle(Py_None));
@@ -109,7 +112,8 @@ class Call {
       if (keyword(i) != "out") keywords[nb::handle(arguments_.names[i])] = nb::handle(arguments_.values[i]);
     }
     if (given_count_ > 0) keywords["out"] = out_tuple();
-    return from_package("_overrides", "dispatch")(arguments_.self, input_tuple(), keywords);
+    return from_package("_overrides", "dispatch")(arguments_.self, is_outer_ ? "outer" : "__call__",
+                                                  input_tuple(), keywords);
   }
 
   void read_keywords() {
@@ -131,8 +135,8 @@ class Call {
     if (operand.is_swapped && use != Use::mask && options_.casting == Casting::no)
       throw CastingError(
           concat(place(), " is byte-swapped, which casting \"no\" forbids. Pass casting \"equiv\""));
-    needs_wrapping_ |= use != Use::mask && operand.kind == Kind::numpy && operand.facts != nullptr &&
-                       operand.facts->has_array_wrap && (keeps_subclasses_ || use == Use::write);
+    if (is_outer_) naming(place, [&] { refuse_huge(operand); });
+    needs_wrapping_ |= use != Use::mask && wraps_results(operand) && (keeps_subclasses_ || use == Use::write);
   }
 
   void read_operands() {
@@ -141,25 +145,13 @@ class Call {
     }
     for (std::size_t i = 0; i < nin_; ++i) add_operand(inputs()[i], Use::read, i);
     if (where_) add_operand(where_, Use::mask, 0);
-    send_data_to_arrays();
+    if (!options_.device && !options_.queue) send_data_to_arrays(all_operands());
 
     auto given = operands_.begin();
     for (std::size_t i = 0; given_count_ > 0 && i < out_.size(); ++i)
       options_.out.push_back(out_[i] ? std::optional(*(given++)->array()) : std::nullopt);
     if (where_) options_.where = *operands_.back().array();
     if (std::ranges::any_of(input_operands(), &Operand::is_huge)) convert_huge_integers();
-  }
-
-  /// A list has no device of its own.
-  void send_data_to_arrays() {
-    const auto lead = std::find_if(operands_.begin(), operands_.end(),
-                                   [](const Operand& one) { return one.kind != Kind::data; });
-    if (lead == operands_.end() || lead->array()->device().is_cpu() || options_.device || options_.queue)
-      return;
-    for (Operand& operand : operands_) {
-      if (operand.kind == Kind::data && operand.array() != nullptr)
-        operand.value = without_gil([&] { return operand.array()->to_device(lead->array()->queue()); });
-    }
   }
 
   /// No Scalar holds one, so the loop is chosen first, and they are made in its types.
@@ -193,14 +185,6 @@ class Call {
     options_.dtype.reset();
   }
 
-  /// Whether it may take long enough to matter to other threads. CUDA may block at any launch.
-  bool is_large() const {
-    return std::any_of(operands_.begin(), operands_.end(), [](const Operand& operand) {
-      const Array* array = operand.array();
-      return array != nullptr && (array->size() > worth_releasing_gil || !array->device().is_cpu());
-    });
-  }
-
   nb::object compute() {
     if (where_ && !mentions_out_ && !ufunc_.entry().spec().is_generalized() &&
         PyErr_WarnEx(
@@ -211,15 +195,16 @@ class Call {
     Few<Input, 4> values;
     for (const Operand& input : input_operands()) values.push_back(input.value);
 
-    Allocation allocation{NewOutputs({operands_.data(), operands_.size()}), out_.size() - given_count_,
-                          is_large()};
+    Allocation allocation{NewOutputs(all_operands()), out_.size() - given_count_, is_large(all_operands())};
     if (options_.order == Order::K && allocation.outputs.prefers_c_order()) options_.order = Order::C;
     options_.allocator = [&allocation](OutputRequest request) { return allocation(std::move(request)); };
     // Transfers come before the outputs are made.
     const bool moves = options_.device || options_.queue;
     allocation.is_large |= moves;
     if (moves || (allocation.is_large && allocation.left == 0)) allocation.gil.release();
-    const Results results = ufunc_.call(std::span<const Input>(values.data(), values.size()), options_);
+    const Results results = is_outer_
+                                ? ufunc_.outer(values[0], values[1], options_)
+                                : ufunc_.call(std::span<const Input>(values.data(), values.size()), options_);
     allocation.gil.acquire();
 
     for (std::size_t i = 0; i < given_count_; ++i) finish_writing(operands_[i]);
@@ -228,30 +213,15 @@ class Call {
       objects.push_back(out_[i] ? nb::borrow(out_[i])
                                 : allocation.outputs.deliver(results[i], wants_scalars_ && !needs_wrapping_));
     if (needs_wrapping_) {
-      return from_package("_wrapping", "wrap")(arguments_.self, input_tuple(), out_tuple(), tuple_of(objects),
-                                               keeps_subclasses_, wants_scalars_);
+      return from_package("_wrapping", "wrap")(arguments_.self, inputs_to_wrap(), out_tuple(),
+                                               tuple_of(objects), keeps_subclasses_, wants_scalars_);
     }
     return objects.size() == 1 ? std::move(objects[0]) : nb::object(tuple_of(objects));
   }
 
-  /// Making an output needs the GIL, so a large call lets go of it after the last.
-  struct Allocation {
-    NewOutputs outputs;
-    std::size_t left;
-    bool is_large;
-    Gil gil{};
-
-    std::optional<Array> operator()(OutputRequest request) {
-      gil.acquire();
-      is_large |= detail::element_count(request.shape) > worth_releasing_gil;
-      std::optional<Array> made = outputs.allocate(std::move(request));
-      if (--left == 0 && is_large) gil.release();
-      return made;
-    }
-  };
-
   const CoreUfunc& ufunc_;
   const Arguments& arguments_;
+  bool is_outer_;
   std::size_t nin_;
   /// Null for those to make.
   Few<nb::handle, 4> out_;
@@ -268,6 +238,16 @@ class Call {
 
 }  // namespace
 
-nb::object call(const CoreUfunc& ufunc, const Arguments& arguments) { return Call(ufunc, arguments).run(); }
+nb::object call(const CoreUfunc& ufunc, const Arguments& arguments) {
+  return Call(ufunc, arguments, Pairing::broadcast).run();
+}
+
+nb::object outer(const CoreUfunc& ufunc, const Arguments& arguments) {
+  // The core says why such a ufunc has no outer, before anything is read for it.
+  if (ufunc.entry().spec().is_generalized() || ufunc.nin() != 2) ufunc.outer(false, false);
+  if (const std::size_t count = arguments.positional.size(); count != 2)
+    throw TypeError(concat(ufunc.name(), ".outer takes 2 arguments, but was given ", count));
+  return Call(ufunc, arguments, Pairing::outer).run();
+}
 
 }  // namespace ufkit::python

@@ -33,6 +33,13 @@ nb::object try_plain_call(const CoreUfunc& ufunc, const Arguments& arguments);
 
 nb::object call(const CoreUfunc& ufunc, const Arguments& arguments);
 
+/// The methods, with NumPy's arguments.
+nb::object outer(const CoreUfunc& ufunc, const Arguments& arguments);
+nb::object reduce(const CoreUfunc& ufunc, const Arguments& arguments);
+nb::object accumulate(const CoreUfunc& ufunc, const Arguments& arguments);
+nb::object reduceat(const CoreUfunc& ufunc, const Arguments& arguments);
+nb::object at(const CoreUfunc& ufunc, const Arguments& arguments);
+
 /// Runs a step that does not know the ufunc, and puts `place()` in front of the messages of its errors.
 template <class Place, class Step>
 auto naming(Place place, Step step) {
@@ -47,6 +54,8 @@ auto naming(Place place, Step step) {
     throw PlacementError(placed(error));
   } catch (const ValueError& error) {
     throw ValueError(placed(error));
+  } catch (const IndexError& error) {
+    throw IndexError(placed(error));
   } catch (const OverflowError& error) {
     throw OverflowError(placed(error));
   }

@@ -36,23 +36,22 @@ Errors read_errors(nb::handle value) {
   throw ValueError(concat("errors must be \"raise\" or \"ignore\", not ", detail::quote(text)));
 }
 
-[[noreturn]] void throw_unknown(const Ufunc& ufunc, std::string_view name) {
-  std::vector<std::string> known{"out",   "dtype",  "signature", "casting", "order",
-                                 "subok", "errors", "device",    "queue"};
+std::vector<std::string> keywords_of_a_call(const Ufunc& ufunc) {
+  std::vector<std::string> known{"out", "dtype", "signature", "casting", "order", "subok"};
   if (ufunc.signature()) {
     known.insert(known.end(), {"axes", "axis", "keepdims", "scratch_limit"});
   } else {
     known.emplace_back("where");
   }
-  for (const ParamInfo& param : ufunc.params()) known.push_back(param.name);
-  for (std::string& size : ufunc.size_keywords()) known.push_back(std::move(size));
-  throw TypeError(concat("there is no keyword ", detail::quote(name), detail::suggest(name, known)));
+  return known;
 }
 
-ParamValue read_param(const Ufunc& ufunc, std::string_view name, nb::handle value) {
-  if (std::ranges::count(ufunc.params(), name, &ParamInfo::name) == 0 &&
-      std::ranges::count(ufunc.size_keywords(), name) == 0)
-    throw_unknown(ufunc, name);
+bool is_param(const Ufunc& ufunc, std::string_view name) {
+  return std::ranges::count(ufunc.params(), name, &ParamInfo::name) > 0 ||
+         std::ranges::count(ufunc.size_keywords(), name) > 0;
+}
+
+ParamValue read_param(std::string_view name, nb::handle value) {
   const bool is_numpy = PyArray_IsScalar(value.ptr(), Generic) || PyArray_IsZeroDim(value.ptr());
   const nb::object number = is_numpy ? value.attr("item")() : nb::borrow(value);
   if (PyBool_Check(number.ptr())) return number.ptr() == Py_True;
@@ -84,6 +83,29 @@ bool read_core_keyword(std::string_view name, nb::handle value, CallOptions& opt
 
 }  // namespace
 
+bool read_shared_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, CallOptions& options) {
+  if (name == "errors") {
+    options.errors = read_errors(value);
+  } else if (name == "device") {
+    if (!value.is_none()) options.device = read_device(value);
+    if (!options.queue && nb::isinstance<Queue>(value)) options.queue = read_queue(value);
+  } else if (name == "queue") {
+    if (!value.is_none()) options.queue = read_queue(value);
+  } else if (is_param(ufunc, name)) {
+    options.params.emplace_back(std::string(name), read_param(name, value));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void throw_unknown_keyword(const Ufunc& ufunc, std::string_view name, std::vector<std::string> known) {
+  known.insert(known.end(), {"errors", "device", "queue"});
+  for (const ParamInfo& param : ufunc.params()) known.push_back(param.name);
+  for (std::string& size : ufunc.size_keywords()) known.push_back(std::move(size));
+  throw TypeError(concat("there is no keyword ", detail::quote(name), detail::suggest(name, known)));
+}
+
 void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, CallOptions& options) {
   if (name == "dtype") {
     if (!value.is_none()) options.dtype = read_dtype(value);
@@ -93,18 +115,11 @@ void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, C
     options.casting = read_casting(value);
   } else if (name == "order") {
     options.order = read_order(value, Order::K);
-  } else if (name == "errors") {
-    options.errors = read_errors(value);
-  } else if (name == "device") {
-    if (!value.is_none()) options.device = read_device(value);
-    if (!options.queue && nb::isinstance<Queue>(value)) options.queue = read_queue(value);
-  } else if (name == "queue") {
-    if (!value.is_none()) options.queue = read_queue(value);
   } else if (name == "keepdims" && !ufunc.signature()) {
     // The core cannot tell False from not given, and NumPy refuses either.
     throw TypeError("keepdims is for ufuncs with core dimensions, and this one is elementwise");
-  } else if (!read_core_keyword(name, value, options)) {
-    options.params.emplace_back(std::string(name), read_param(ufunc, name, value));
+  } else if (!read_core_keyword(name, value, options) && !read_shared_keyword(ufunc, name, value, options)) {
+    throw_unknown_keyword(ufunc, name, keywords_of_a_call(ufunc));
   }
 }
 

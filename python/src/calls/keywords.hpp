@@ -9,4 +9,11 @@ namespace ufkit::python {
 /// Any keyword but `out`, `where` and `subok`. One that no call has is taken for a parameter of the table.
 void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, CallOptions& options);
 
+/// Whether it was one that the methods have too: `errors`, `device`, `queue`, or a parameter.
+bool read_shared_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, CallOptions& options);
+
+/// Suggests the nearest of `known` and the shared keywords.
+[[noreturn]] void throw_unknown_keyword(const Ufunc& ufunc, std::string_view name,
+                                        std::vector<std::string> known);
+
 }  // namespace ufkit::python

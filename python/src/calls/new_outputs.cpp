@@ -4,6 +4,7 @@
 
 #include "arguments.hpp"
 #include "arrays/numpy.hpp"
+#include "calls/call.hpp"
 #include "core/src/array/layout.hpp"
 #include "core/src/array/state.hpp"
 #include "ufkit/creation.hpp"
@@ -63,6 +64,14 @@ nb::object NewOutputs::deliver(const Array& result, bool as_scalar) {
   const Operand* model = model_for(result.device());
   nb::object own = to_python(result);
   return model != nullptr && model->kind == Kind::library ? model->facts->adopt(own, model->source) : own;
+}
+
+std::optional<Array> Allocation::operator()(OutputRequest request) {
+  gil.acquire();
+  is_large |= detail::element_count(request.shape) > worth_releasing_gil;
+  std::optional<Array> made = outputs.allocate(std::move(request));
+  if (--left == 0 && is_large) gil.release();
+  return made;
 }
 
 }  // namespace ufkit::python

@@ -29,4 +29,14 @@ class NewOutputs {
   std::size_t delivered_ = 0;
 };
 
+/// The core's allocator. Making an output needs the GIL, so large work lets go of it after the last.
+struct Allocation {
+  NewOutputs outputs;
+  std::size_t left;
+  bool is_large;
+  Gil gil{};
+
+  std::optional<Array> operator()(OutputRequest request);
+};
+
 }  // namespace ufkit::python

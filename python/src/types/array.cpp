@@ -179,13 +179,7 @@ void add_array(nb::module_& module) {
              "An n-dimensional array that carries its queue. Make one with ufkit.asarray, empty, zeros, ones "
              "or full.");
   for (const auto add : {add_properties, add_views_and_copies, add_values, add_protocols}) add(type);
-  // Comparing by identity would quietly answer another question than NumPy's arrays do.
-  type.def(
-      "__eq__",
-      [](Self /*self*/, nb::handle /*other*/) {
-        throw TypeError("ufkit.Array has no ==. Compare its numpy()");
-      },
-      "other"_a.none());
+  // ufkit/_operators.py adds the operators, and == among them compares elements.
   type.attr("__hash__") = nb::none();
   type.attr("__module__") = "ufkit";
 }

@@ -25,16 +25,61 @@ PyObject* guarded(Body body) {
   }
 }
 
-PyObject* vectorcall(PyObject* self, PyObject* const* values, std::size_t count_and_flag, PyObject* names) {
-  const auto count = static_cast<std::size_t>(PyVectorcall_NARGS(count_and_flag));
-  Arguments arguments{self, {values, count}, {}, values + count};
+using Entry = nb::object (*)(const CoreUfunc&, const Arguments&);
+
+template <Entry Run>
+PyObject* fastcall(PyObject* self, PyObject* const* values, Py_ssize_t count, PyObject* names) {
+  Arguments arguments{self, {values, static_cast<std::size_t>(count)}, {}, values + count};
   if (names != nullptr)
     arguments.names = {&PyTuple_GET_ITEM(names, 0), static_cast<std::size_t>(PyTuple_GET_SIZE(names))};
-  const CoreUfunc& ufunc = *reinterpret_cast<Callable*>(self)->ufunc;
-  return guarded([&] {
-    nb::object result = try_plain_call(ufunc, arguments);
-    return result ? std::move(result) : call(ufunc, arguments);
-  });
+  return guarded([&] { return Run(*reinterpret_cast<Callable*>(self)->ufunc, arguments); });
+}
+
+nb::object call_either_way(const CoreUfunc& ufunc, const Arguments& arguments) {
+  nb::object result = try_plain_call(ufunc, arguments);
+  return result ? std::move(result) : call(ufunc, arguments);
+}
+
+PyObject* vectorcall(PyObject* self, PyObject* const* values, std::size_t count_and_flag, PyObject* names) {
+  return fastcall<call_either_way>(self, values, PyVectorcall_NARGS(count_and_flag), names);
+}
+
+/// A doc starts with the signature, in the form that `inspect` reads.
+template <Entry Run>
+PyMethodDef method(const char* name, const char* doc) {
+  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(fastcall<Run>)),
+          METH_FASTCALL | METH_KEYWORDS, doc};
+}
+
+PyMethodDef* methods() {
+  static PyMethodDef all[] = {
+      method<reduce>(
+          "reduce",
+          "reduce($self, array, axis=0, dtype=None, out=None, keepdims=False, initial=..., where=True, *, "
+          "errors='raise', device=None, queue=None, **params)\n--\n\n"
+          "Combines the elements along an axis, a tuple of axes, or all of them for None.\n\n"
+          "It starts from `initial`, else from the identity. With initial=None, or no identity, it starts "
+          "from the\n"
+          "first element. Several axes need a reorderable ufunc."),
+      method<accumulate>(
+          "accumulate",
+          "accumulate($self, array, axis=0, dtype=None, out=None, *, errors='raise', device=None, "
+          "queue=None, **params)\n--\n\nThe running reduction along an axis."),
+      method<reduceat>(
+          "reduceat",
+          "reduceat($self, array, indices, axis=0, dtype=None, out=None, *, errors='raise', device=None, "
+          "queue=None, **params)\n--\n\n"
+          "Reduces from each index up to the next, and from the last to the end of the axis.\n\n"
+          "Where the next index is no greater, the result is the element itself."),
+      method<outer>("outer",
+                    "outer($self, a, b, /, **keywords)\n--\n\n"
+                    "The ufunc of every pair, with the shape a.shape + b.shape. The keywords are a call's."),
+      method<at>(
+          "at",
+          "at($self, a, indices, b=None, *, errors='raise', device=None, queue=None, **params)\n--\n\n"
+          "Sets a[indices] to the ufunc of itself and b, in place. A repeated index is applied each time."),
+      {}};
+  return all;
 }
 
 /// The first argument is a `UfuncInfo`, and the rest are the subclass's.
@@ -68,6 +113,7 @@ void add_callable(nb::module_& module) {
                                 {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
                                 {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
                                 {Py_tp_members, members},
+                                {Py_tp_methods, methods()},
                                 {}};
   static PyType_Spec spec{"ufkit._core.Callable", sizeof(Callable), 0,
                           Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_VECTORCALL, slots};

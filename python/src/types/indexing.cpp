@@ -26,6 +26,15 @@ Slice read_slice(nb::handle slice) {
   return read;
 }
 
+std::vector<Index> read_key(nb::handle key) {
+  if (!PyTuple_Check(key.ptr())) return {read_index(key)};
+  std::vector<Index> indices;
+  for (const nb::handle index : key) indices.push_back(read_index(index));
+  return indices;
+}
+
+}  // namespace
+
 Index read_index(nb::handle index) {
   PyObject* object = index.ptr();
   if (index.is_none()) return newaxis;
@@ -37,15 +46,6 @@ Index read_index(nb::handle index) {
         concat("an index is made of integers, slices, ... and None, not of ", class_name(index)));
   return read_position(index, PyExc_IndexError);
 }
-
-std::vector<Index> read_key(nb::handle key) {
-  if (!PyTuple_Check(key.ptr())) return {read_index(key)};
-  std::vector<Index> indices;
-  for (const nb::handle index : key) indices.push_back(read_index(index));
-  return indices;
-}
-
-}  // namespace
 
 nb::object get_item(const Array& array, nb::handle key) {
   const std::vector<Index> indices = read_key(key);

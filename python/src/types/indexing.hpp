@@ -6,6 +6,9 @@
 
 namespace ufkit::python {
 
+/// An integer, a slice, ... or None. Throws IndexError for anything else.
+Index read_index(nb::handle index);
+
 /// A full index gives a NumPy scalar, and any other a view.
 nb::object get_item(const Array& array, nb::handle key);
 

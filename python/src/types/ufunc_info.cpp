@@ -7,6 +7,8 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "arrays/numpy.hpp"
 #include "calls/call.hpp"
 #include "calls/keywords.hpp"
@@ -35,6 +37,13 @@ InputType read_input_type(nb::handle type) {
   return read_dtype(type);
 }
 
+nb::tuple dtypes_of(const LoopTypes& loop) {
+  nb::list dtypes;
+  for (const DType dtype : loop.inputs) dtypes.append(numpy_dtype(dtype));
+  for (const DType dtype : loop.outputs) dtypes.append(numpy_dtype(dtype));
+  return nb::tuple(dtypes);
+}
+
 nb::tuple resolve(const CoreUfunc& ufunc, const nb::tuple& inputs, const nb::tuple& outputs,
                   const nb::dict& keywords) {
   const CallOptions given = read_options(ufunc, keywords);
@@ -46,11 +55,32 @@ nb::tuple resolve(const CoreUfunc& ufunc, const nb::tuple& inputs, const nb::tup
   for (const nb::handle type : inputs) types.push_back(read_input_type(type));
   for (const nb::handle type : outputs)
     options.out.push_back(type.is_none() ? std::nullopt : std::optional(read_dtype(type)));
-  const LoopTypes loop = ufunc.resolve(types, options).loop;
-  nb::list dtypes;
-  for (const DType dtype : loop.inputs) dtypes.append(numpy_dtype(dtype));
-  for (const DType dtype : loop.outputs) dtypes.append(numpy_dtype(dtype));
-  return nb::tuple(dtypes);
+  return dtypes_of(ufunc.resolve(types, options).loop);
+}
+
+/// A reduction itself casts unsafely. As in NumPy, `casting` asks whether a stricter rule would do.
+nb::tuple resolve_reduction(const CoreUfunc& ufunc, nb::handle input, nb::handle out,
+                            const nb::dict& keywords) {
+  const CallOptions given = read_options(ufunc, keywords);
+  const std::vector<std::optional<DType>>& fixed = given.signature.operands();
+  const Resolution found = ufunc.resolve_reduction(
+      read_input_type(input).dtype(), {.dtype = fixed.empty()   ? given.dtype
+                                                : fixed.front() ? fixed.front()
+                                                                : fixed.back(),
+                                       .out = out.is_none() ? std::nullopt : std::optional(read_dtype(out)),
+                                       .device = given.device.value_or(Device::cpu()).kind()});
+  const std::array loop{found.loop.inputs[0], found.loop.inputs[1], found.loop.outputs[0]};
+  if (!fixed.empty() &&
+      !std::ranges::equal(fixed, loop, [](auto asked, DType got) { return asked.value_or(got) == got; }))
+    throw NoLoopError(concat(ufunc.name(), ": the reduction's loop, ", to_string(found.loop),
+                             ", does not fit the signature"));
+  for (const Cast& cast : found.casts) {
+    if (can_cast(cast.from, cast.to, given.casting)) continue;
+    throw CastingError(concat(ufunc.name(), ": the reduction casts ", to_string(cast.from), " to ",
+                              to_string(cast.to), ", which casting \"", to_string(given.casting),
+                              "\" forbids"));
+  }
+  return dtypes_of(found.loop);
 }
 
 /// For each input and then each output: its shape, and which of its axes are the batch's.
@@ -119,6 +149,7 @@ void add_ufunc_info(nb::module_& module) {
       .def_prop_ro("max_ulp", max_ulp)
       .def_prop_ro("devices", devices)
       .def("resolve", resolve)
+      .def("resolve_reduction", resolve_reduction, nb::arg().none(), nb::arg().none(), nb::arg())
       .def("lay_out", lay_out);
 }
 

@@ -5,6 +5,7 @@
 #include "ufkit/creation.hpp"
 #include "ufkit/device.hpp"
 #include "ufkit/errors.hpp"
+#include "ufkit/operators.hpp"
 #include "ufkit/queue.hpp"
 #include "ufkit/registry.hpp"
 #include "ufkit/ufunc.hpp"

@@ -1,0 +1,205 @@
+"""The methods on Dask arrays.
+
+Each is first tried on an array with no elements. So the core checks the arguments and gives the result's
+dtype, and no loop runs.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import dask.array as da
+import numpy as np
+from dask.array.utils import meta_from_array
+from dask.core import flatten
+from numpy.lib.array_utils import normalize_axis_tuple
+
+from ufkit._dask import Sizes, call, check_outputs, is_number, known_shape, read_mask, with_whole_cores
+from ufkit._errors import ShapeError
+from ufkit._ufunc import Ufunc
+
+Keywords = dict[str, Any]
+
+
+def _without(keywords: Keywords, *names: str) -> Keywords:
+    return {name: value for name, value in keywords.items() if name not in names}
+
+
+def _on_the_cpu(keywords: Keywords) -> Keywords:
+    """The client may have no GPU."""
+    return _without(keywords, "device", "queue") | {"errors": "ignore"}
+
+
+def _read_input(ufunc: Ufunc, operand: Any, keywords: Keywords) -> tuple[Any, Any]:
+    """The array, and `out`. Blocks are computed without `out`, so its say in the loop becomes `dtype`."""
+    array = da.asanyarray(operand)
+    (out,) = keywords.pop("out", (None,))
+    check_outputs(ufunc, [out])
+    if out is not None:
+        asked = {"dtype": keywords.get("dtype"), "casting": "unsafe"}
+        native = [one.dtype.newbyteorder("=") for one in (array, out)]
+        keywords["dtype"] = ufunc._info.resolve_reduction(native[0], native[1], asked)[0]
+    return array, out
+
+
+def _read_axes(array: Any, axis: Any) -> Sizes:
+    if axis is None or (array.ndim == 0 and axis in (0, -1)):
+        return tuple(range(array.ndim))
+    return normalize_axis_tuple(axis, array.ndim, "axis")
+
+
+def _hollow(array: Any) -> Any:
+    """It is empty along the same axes, and along a new last one."""
+    return np.empty([*(min(size, 1) for size in known_shape(array)), 0], array.dtype)
+
+
+def _whole_along(ufunc: Ufunc, array: Any, axes: Sizes) -> Any:
+    if all(array.numblocks[axis] == 1 for axis in axes):
+        return array
+    return with_whole_cores(ufunc, array, tuple(axis for axis in range(array.ndim) if axis not in axes))
+
+
+def _deliver(ufunc: Ufunc, result: Any, out: Any) -> Any:
+    if out is None:
+        return result
+    if known_shape(out) != known_shape(result):
+        raise ShapeError(f"{ufunc.name}: out has the shape {out.shape}, but the result has {result.shape}")
+    out[...] = result
+    return out
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """One level of a reduction's tree. It takes a block and its mask, or nested lists of partial results."""
+
+    ufunc: Ufunc
+    keywords: Keywords
+    #: Set if nothing seeds it. A block with no elements then gives a partial result with none, of this dtype.
+    dtype_if_empty: Any = None
+
+    def __call__(
+        self, blocks: Any, mask: Any = True, *, axis: Sizes, keepdims: bool, computing_meta: bool = False
+    ) -> Any:
+        if computing_meta:
+            return blocks
+        block = blocks
+        if isinstance(blocks, list):
+            parts = list(flatten(blocks))
+            block = parts[0] if len(parts) == 1 else np.concatenate(parts, axis[0])
+        if self.dtype_if_empty is not None and any(block.shape[one] == 0 for one in axis):
+            shape = [int(one != axis[0]) if one in axis else size for one, size in enumerate(block.shape)]
+            return np.empty_like(block, self.dtype_if_empty, shape=shape)
+        return self.ufunc.reduce(block, axis, keepdims=keepdims, where=mask, **self.keywords)
+
+
+@dataclass(frozen=True)
+class _Fold:
+    """A task whose block is whole along the axes."""
+
+    ufunc: Ufunc
+    method: str
+    keywords: Keywords
+
+    def __call__(self, block: Any, *mask: Any) -> Any:
+        return getattr(self.ufunc, self.method)(
+            block, **self.keywords, **({"where": mask[0]} if mask else {})
+        )
+
+
+def _can_repeat(ufunc: Ufunc, keywords: Keywords, dtype: Any) -> bool:
+    """Whether `initial` changes nothing after its first use, as with a maximum, and so may seed any block."""
+    trial: Keywords = _on_the_cpu(keywords) | {"dtype": dtype, "keepdims": True}
+    once = ufunc.reduce(np.empty(0, dtype), **trial)
+    return bool(np.array_equal(ufunc.reduce(once, **trial), once, equal_nan=True))
+
+
+def _reduce_by_tree(ufunc: Ufunc, array: Any, mask: Any, axes: Sizes, keywords: Keywords, dtype: Any) -> Any:
+    """`initial` joins at the root. Only a mask needs the leaves to start from something."""
+    seed = (
+        {"initial": None}
+        if mask is None
+        else {}
+        if ufunc.identity is not None
+        else {"initial": keywords["initial"]}
+    )
+    inner = _without(keywords, "initial")
+    return da.reduction(
+        array,
+        chunk=_Stage(ufunc, inner | seed, dtype if mask is None else None),
+        combine=_Stage(ufunc, inner | {"initial": None, "dtype": dtype}, dtype),
+        aggregate=_Stage(ufunc, keywords | {"dtype": dtype}),
+        axis=axes,
+        keepdims=True,
+        dtype=dtype,
+        name=ufunc.name,
+        concatenate=False,
+        meta=meta_from_array(array, dtype=dtype),
+        weights=mask,
+    )
+
+
+def _reduce_whole(ufunc: Ufunc, array: Any, mask: Any, axes: Sizes, keywords: Keywords, dtype: Any) -> Any:
+    array = _whole_along(ufunc, array, axes)
+    masks = [] if mask is None else [mask.rechunk(array.chunks)]
+    chunks = [(1,) if axis in axes else sizes for axis, sizes in enumerate(array.chunks)]
+    task = _Fold(ufunc, "reduce", keywords | {"axis": axes, "keepdims": True})
+    return da.map_blocks(
+        task, array, *masks, chunks=chunks, meta=meta_from_array(array, dtype=dtype), token=ufunc.name
+    )
+
+
+def _reduce(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: Keywords) -> Any:
+    array, out = _read_input(ufunc, inputs[0], keywords)
+    axes = _read_axes(array, keywords.pop("axis", 0))
+    mask = read_mask(ufunc, keywords.pop("where", True))
+    keepdims = keywords.pop("keepdims", False)
+    trial: Keywords = _on_the_cpu(keywords) | {
+        "where": True if mask is None else np.True_,
+        "keepdims": keepdims,
+    }
+    dtype = ufunc.reduce(_hollow(array), axes, **trial).dtype
+    if mask is not None and known_shape(mask) != known_shape(array):
+        mask = da.broadcast_to(mask, array.shape)
+
+    is_cut = any(array.numblocks[axis] > 1 for axis in axes)
+    has_seed = mask is None or ufunc.identity is not None
+    by_tree = is_cut and ufunc.reorderable and (has_seed or _can_repeat(ufunc, keywords, dtype))
+    result = (_reduce_by_tree if by_tree else _reduce_whole)(ufunc, array, mask, axes, keywords, dtype)
+    kept = tuple(0 if axis in axes else slice(None) for axis in range(array.ndim))
+    return _deliver(ufunc, result if keepdims else result[kept], out)
+
+
+def _accumulate(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: Keywords) -> Any:
+    array, out = _read_input(ufunc, inputs[0], keywords)
+    dtype = ufunc.accumulate(np.empty((0,) * array.ndim, array.dtype), **_on_the_cpu(keywords)).dtype
+    array = _whole_along(ufunc, array, _read_axes(array, keywords.get("axis", 0)))
+    task = _Fold(ufunc, "accumulate", keywords)
+    return _deliver(
+        ufunc, array.map_blocks(task, meta=meta_from_array(array, dtype=dtype), token=ufunc.name), out
+    )
+
+
+def _outer(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: Keywords) -> Any:
+    # As in NumPy, a number is not weak here.
+    left, right = (da.asanyarray(np.asarray(one) if is_number(one) else one) for one in inputs)
+    return call(ufunc, (left[(..., *(None,) * right.ndim)], right), keywords)
+
+
+def _reduceat(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: Keywords) -> NoReturn:
+    raise TypeError(
+        f"{ufunc.name}.reduceat is not lazy, since segments cross chunks. Compute the Dask array first"
+    )
+
+
+def _at(ufunc: Ufunc, inputs: tuple[Any, ...], keywords: Keywords) -> NoReturn:
+    raise TypeError(f"{ufunc.name}.at writes in place, so it takes no Dask array. Compute that first")
+
+
+METHODS: dict[str, Callable[[Ufunc, tuple[Any, ...], Keywords], Any]] = {
+    "__call__": call,
+    "reduce": _reduce,
+    "accumulate": _accumulate,
+    "reduceat": _reduceat,
+    "outer": _outer,
+    "at": _at,
+}

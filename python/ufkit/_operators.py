@@ -1,0 +1,145 @@
+"""Python's operators as calls of the shipped ufuncs, for ufkit.Array or any other class."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ufkit import _registry
+from ufkit._core import Array
+from ufkit._errors import ShapeError
+from ufkit._overrides import has_override
+from ufkit._ufunc import Ufunc
+
+# By the special method's name. The ufuncs' names are qualified, so that no other plugin can take an operator.
+UNARY = {
+    "neg": "arithmetic.negative",
+    "pos": "arithmetic.positive",
+    "abs": "arithmetic.absolute",
+    "invert": "bitwise.invert",
+}
+COMPARISONS = {
+    "eq": "comparison.equal",
+    "ne": "comparison.not_equal",
+    "lt": "comparison.less",
+    "le": "comparison.less_equal",
+    "gt": "comparison.greater",
+    "ge": "comparison.greater_equal",
+}
+#: These have reflected forms and, but for divmod, in-place ones.
+BINARY = {
+    "add": "arithmetic.add",
+    "sub": "arithmetic.subtract",
+    "mul": "arithmetic.multiply",
+    "truediv": "arithmetic.divide",
+    "floordiv": "arithmetic.floor_divide",
+    "mod": "arithmetic.remainder",
+    "divmod": "arithmetic.divmod",
+    "pow": "power.power",
+    "matmul": "linalg.matmul",
+    "and": "bitwise.bitwise_and",
+    "or": "bitwise.bitwise_or",
+    "xor": "bitwise.bitwise_xor",
+    "lshift": "bitwise.left_shift",
+    "rshift": "bitwise.right_shift",
+}
+
+_bound = functools.cache(_registry.ufunc)
+
+
+def _operators_of(stem: str, name: str, accepts: Callable[[type], bool]) -> dict[str, Callable[..., Any]]:
+    def unary(self: Any) -> Any:
+        return _bound(name)(self)
+
+    def forward(self: Any, other: Any) -> Any:
+        return _bound(name)(self, other) if accepts(type(other)) else NotImplemented
+
+    def reflected(self: Any, other: Any) -> Any:
+        return _bound(name)(other, self) if accepts(type(other)) else NotImplemented
+
+    if stem in UNARY:
+        return {stem: unary}
+    return {stem: forward} if stem in COMPARISONS else {stem: forward, f"r{stem}": reflected}
+
+
+def _in_place(name: str) -> Callable[..., Any]:
+    # Never NotImplemented, after which Python would quietly make a new array.
+    def in_place(self: Any, other: Any) -> Any:
+        ufunc = _bound(name)
+        if ufunc.signature is not None:
+            _check_matrix(ufunc, other)
+        return ufunc(self, other, out=self)
+
+    return in_place
+
+
+def _check_matrix(ufunc: Ufunc, other: Any) -> None:
+    """A product with a vector has an axis fewer, and would be broadcast back into the target."""
+    if (other.ndim if hasattr(other, "ndim") else np.ndim(other)) < 2:
+        raise ShapeError(f"{ufunc.name}: in place, the second operand needs two axes or more")
+
+
+def _attach(kind: type, stem: str, function: Callable[..., Any], name: str) -> None:
+    function.__name__ = f"__{stem}__"
+    function.__qualname__ = f"{kind.__name__}.{function.__name__}"
+    function.__doc__ = f"Calls {name}."
+    setattr(kind, function.__name__, function)
+
+
+def define_operators(kind: type, accepts: Callable[[type], bool], *, in_place: bool) -> None:
+    """`accepts` tells which types of other operand the class handles. No ufunc is found until used."""
+    for stem, name in (UNARY | COMPARISONS | BINARY).items():
+        functions = _operators_of(stem, name, accepts)
+        if in_place and stem in BINARY and stem != "divmod":
+            functions[f"i{stem}"] = _in_place(name)
+        for form, function in functions.items():
+            _attach(kind, form, function, name)
+
+
+def _is_plain_type(kind: type) -> bool:
+    """Not a wrapper, such as pandas' or a masked array, whose own operator knows better."""
+    if issubclass(kind, np.ndarray) or has_override(kind):
+        return kind is np.ndarray
+    is_data = issubclass(kind, int | float | complex | list | tuple | range | np.number | np.bool)
+    is_extension_scalar = issubclass(kind, np.generic) and kind.__name__ == "bfloat16"
+    return (
+        is_data
+        or is_extension_scalar
+        or hasattr(kind, "__dlpack__")
+        or hasattr(kind, "__cuda_array_interface__")
+    )
+
+
+_is_plain_operand: Callable[[type], bool] = functools.lru_cache(256)(_is_plain_type)
+_BY_NUMPY_UFUNC = {
+    getattr(np, name.partition(".")[2]): name for name in (UNARY | COMPARISONS | BINARY).values()
+}
+
+
+def _array_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+    """With NumPy's array or scalar on the left, an operator arrives as NumPy's ufunc, and runs as ours.
+
+    Any other of NumPy's functions reads the array as an ndarray, which only one on the CPU allows.
+    """
+    out = keywords.get("out", ())
+    operands = [*inputs, *(one for one in out if one is not None)]
+    if (
+        method == "__call__"
+        and ufunc in _BY_NUMPY_UFUNC
+        and all(_is_plain_operand(type(one)) for one in operands)
+    ):
+        return _bound(_BY_NUMPY_UFUNC[ufunc])(*inputs, **keywords)
+    if any(type(one) is Array for one in out):
+        return NotImplemented
+
+    def plain(value: Any) -> Any:
+        return np.asarray(value) if type(value) is Array else value
+
+    return getattr(ufunc, method)(
+        *map(plain, inputs), **{name: plain(value) for name, value in keywords.items()}
+    )
+
+
+define_operators(Array, _is_plain_operand, in_place=True)
+Array.__array_ufunc__ = _array_ufunc  # type: ignore[method-assign]
