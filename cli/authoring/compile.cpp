@@ -1,12 +1,14 @@
 #include "authoring/compile.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <regex>
 
 #include "authoring/compiler_output.hpp"
 #include "authoring/installation.hpp"
 #include "authoring/settings.hpp"
+#include "sdk/generator/steps.hpp"
 #include "typetables/src/text.hpp"
 
 namespace ufkit::cli {
@@ -22,10 +24,15 @@ void append(Command& command, const Words& words) {
   command.insert(command.end(), words.begin(), words.end());
 }
 
-Recipe::Compilation compilation(Command command, const std::string& source) {
-  append(command, {"-std=c++20", "-DNDEBUG", concat("-I", sdk_link), "-MD", "-MF", source + ".d", "-c",
-                   source, "-o", source + ".o"});
+Recipe::Compilation translation(Command command, const std::string& source, const std::string& output) {
+  append(command, {"-std=c++20", "-DNDEBUG", concat("-I", sdk_link), "-MD", "-MF", source + ".d",
+                   source, "-o", output});
   return {source, command};
+}
+
+Recipe::Compilation compilation(Command command, const std::string& source) {
+  command.emplace_back("-c");
+  return translation(command, source, source + ".o");
 }
 
 Command cxx_command(const Toolchain& toolchain) {
@@ -40,11 +47,25 @@ Command nvcc_command(const CudaToolchain& cuda) {
   Command command = cuda.nvcc;
   if (!cuda.host_compiler.empty()) append(command, {"-ccbin", host_link / cuda.host_compiler.filename()});
   append(command, settings::nvcc_flags);
+  append(command, {"-Xcompiler=-fPIC,-fvisibility=hidden", "-ftemplate-backtrace-limit=0"});
+  return command;
+}
+
+Command kernels_command(const CudaToolchain& cuda) {
+  Command command = nvcc_command(cuda);
   // Machine code only: PTX would be compiled by the driver at run time.
   for (const std::string& arch : cuda.archs) {
     command.push_back(concat("--generate-code=arch=compute_", arch, ",code=sm_", arch));
   }
-  append(command, {"-Xcompiler=-fPIC,-fvisibility=hidden", "-ftemplate-backtrace-limit=0"});
+  return command;
+}
+
+Command steps_command(const CudaToolchain& cuda) {
+  int arch = settings::step_arch;
+  for (const std::string& built : cuda.archs) arch = std::min(arch, std::atoi(built.c_str()));
+  Command command = nvcc_command(cuda);
+  append(command, settings::step_flags);
+  command.push_back(concat("--generate-code=arch=compute_", arch, ",code=lto_", arch));
   return command;
 }
 
@@ -63,6 +84,7 @@ Recipe::Link link_step(const Toolchain& toolchain, const std::string& library, c
 std::string Recipe::text() const {
   std::string lines;
   for (const Compilation& step : compilations) lines += detail::join(step.command, " ") + '\n';
+  for (const Compilation& step : embeddings) lines += detail::join(step.command, " ") + '\n';
   for (const Link& step : links) lines += detail::join(step.command, " ") + '\n';
   return lines;
 }
@@ -70,15 +92,17 @@ std::string Recipe::text() const {
 Recipe make_recipe(const Toolchain& toolchain, bool has_references) {
   Command cpu = cxx_command(toolchain);
   if (toolchain.cuda) cpu.emplace_back("-DUFKIT_PLUGIN_HAS_CUDA");
-  Recipe recipe{{compilation(cpu, "cpu.cpp")},
+  Recipe recipe{{compilation(cpu, "cpu.cpp")}, {},
                 {link_step(toolchain, plugin_library, "plugin.map", {"cpu.cpp.o"})}};
   if (has_references) {
     recipe.compilations.push_back(compilation(cxx_command(toolchain), "check.cpp"));
     recipe.links.push_back(link_step(toolchain, check_library, "check.map", {"check.cpp.o"}));
   }
   if (toolchain.cuda) {
-    recipe.compilations.push_back(compilation(nvcc_command(*toolchain.cuda), "cuda.cu"));
-    append(recipe.links.front().command, {"cuda.cu.o", "-lcudart_static", "-lrt", "-ldl"});
+    recipe.compilations.push_back(compilation(kernels_command(*toolchain.cuda), "cuda.cu"));
+    recipe.compilations.push_back(translation(steps_command(*toolchain.cuda), "steps.cu", generator::steps_fatbin));
+    recipe.embeddings.push_back(compilation(cxx_command(toolchain), "blobs.cpp"));
+    append(recipe.links.front().command, {"cuda.cu.o", "blobs.cpp.o", "-lcudart_static", "-lrt", "-ldl"});
     recipe.links.front().has_cuda = true;
   }
   return recipe;
@@ -93,16 +117,21 @@ Compiler::Compiler(Workspace& workspace, const Toolchain& toolchain)
 }
 
 bool Compiler::run(const Recipe& recipe) {
+  return compile(recipe.compilations) && compile(recipe.embeddings) &&
+         std::ranges::all_of(recipe.links, [this](const Recipe::Link& step) { return link(step); });
+}
+
+bool Compiler::compile(const std::vector<Recipe::Compilation>& steps) {
   std::deque<Process> processes;
-  for (const auto& step : recipe.compilations) processes.emplace_back(step.command, workspace_.folder());
+  for (const auto& step : steps) processes.emplace_back(step.command, workspace_.folder());
   for (std::size_t i = 0; i < processes.size(); ++i) {
-    const auto& [source, command] = recipe.compilations[i];
+    const auto& [source, command] = steps[i];
     if (!finish(processes[i], command)) return false;
     for (const std::string& file : parse_depfile(read_file(workspace_.folder() / (source + ".d")))) {
       if (const fs::path outside = workspace_.outside_path(file); !outside.empty()) inputs_.insert(outside);
     }
   }
-  return std::ranges::all_of(recipe.links, [this](const Recipe::Link& step) { return link(step); });
+  return true;
 }
 
 bool Compiler::finish(Process& process, const Command& command) {
@@ -125,7 +154,7 @@ bool Compiler::link(const Recipe::Link& step) {
 /// nvcc may be a wrapper, far from its toolkit, so it is asked. The toolkit on PyPI has lib where it says
 /// lib64.
 Command Compiler::cuda_runtime_flags() const {
-  Command query = nvcc_command(*toolchain_.cuda);
+  Command query = kernels_command(*toolchain_.cuda);
   append(query, {"--dryrun", "-shared", "cuda.cu.o"});
   const std::string output = Process(query, workspace_.folder()).wait().output;
   const std::regex folder(R"re("(-L[^"]*/lib)(64)?")re");

@@ -24,6 +24,8 @@ struct Recipe {
 
   /// In the order in which their errors are reported.
   std::vector<Compilation> compilations;
+  /// These read what the others write.
+  std::vector<Compilation> embeddings;
   std::vector<Link> links;
 
   std::string text() const;
@@ -49,6 +51,7 @@ class Compiler {
   const std::set<std::filesystem::path>& inputs() const { return inputs_; }
 
  private:
+  bool compile(const std::vector<Recipe::Compilation>& steps);
   bool finish(Process& process, const Command& command);
   bool link(const Recipe::Link& step);
   Command cuda_runtime_flags() const;

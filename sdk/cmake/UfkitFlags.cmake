@@ -8,6 +8,11 @@ set(UFKIT_OPTIMISE_FLAGS -O3)
 set(UFKIT_GNU_FLAGS --param=vect-max-version-for-alias-checks=64)
 # For a template that lacks UFKIT_FN, nvcc would only warn, and leave the call out of the kernel.
 set(UFKIT_NVCC_FLAGS --fmad=false --compress-mode=size -Xfatbin=-compress-all --diag-error=20011,20013,20014,20015)
+# For the LTO-IR that fusion links. Optimised, it is less than half the size, and links in two thirds of the time.
+set(UFKIT_STEP_FLAGS --fatbin --relocatable-device-code=true --gen-opt-lto)
+# IR links for its own GPU and every later one. This is the first that converts to bfloat16 itself, so the IR is for an
+# older one only if the plugin is.
+set(UFKIT_STEP_ARCH 80)
 set(UFKIT_LINKER_FLAGS --no-undefined --as-needed)
 # Where there is no GPU to ask.
 set(UFKIT_DEFAULT_CUDA_ARCH 90)

@@ -48,6 +48,7 @@ function(_ufkit_add_plugin name)
   target_sources(${target} PRIVATE "${cpu}")
   if(UFKIT_CUDA AND NOT arg_CPU_ONLY)
     target_sources(${target} PRIVATE "${cuda}")
+    _ufkit_embed_steps(${target} ${name}_generated)
     target_compile_definitions(${target} PRIVATE UFKIT_PLUGIN_HAS_CUDA)
   endif()
 
@@ -63,10 +64,51 @@ endfunction()
 # Writes a table's code into a folder, and returns the paths of the plugin's two source files.
 function(_ufkit_generate table folder cpu_variable cuda_variable)
   add_custom_command(OUTPUT "${folder}/loops.hpp" "${folder}/cpu.cpp" "${folder}/cuda.cu" "${folder}/check.cpp"
+                            "${folder}/steps.cu" "${folder}/blobs.cpp"
                      COMMAND ufkit::generate "${table}" "${folder}"
                      DEPENDS "${table}" ufkit::generate VERBATIM)
   set(${cpu_variable} "${folder}/cpu.cpp" PARENT_SCOPE)
   set(${cuda_variable} "${folder}/cuda.cu" PARENT_SCOPE)
+endfunction()
+
+# Compiles the generated steps.cu to LTO-IR, with the target's own settings, and puts that in the target. The folder is
+# relative to the current binary one, since nvcc would not escape a space in its depfile's target.
+function(_ufkit_embed_steps target folder)
+  include("${UFKIT_CMAKE_FOLDER}/UfkitFlags.cmake")
+  set(arch ${UFKIT_STEP_ARCH})
+  string(REGEX MATCHALL "[0-9]+" built_archs "${UFKIT_CUDA_TARGETS}")
+  foreach(built IN LISTS built_archs)
+    if(built LESS arch)
+      set(arch ${built})
+    endif()
+  endforeach()
+
+  # Only a generated file can ask for a target's settings in one language.
+  set(path "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+  set(settings "")
+  set(properties INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+  set(switches -I -D)
+  foreach(property switch IN ZIP_LISTS properties switches)
+    set(values "$<FILTER:$<TARGET_PROPERTY:${target},${property}>,EXCLUDE,^SHELL:|^$>")
+    string(APPEND settings "$<$<BOOL:${values}>:${switch}\"$<JOIN:${values},\" ${switch}\">\"> ")
+  endforeach()
+  file(GENERATE OUTPUT "${path}/steps$<CONFIG>.rsp" CONTENT "${settings}$<$<NOT:$<CONFIG:Debug>>:-DNDEBUG>\n"
+       CONDITION $<COMPILE_LANGUAGE:CUDA> TARGET ${target})
+
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND flags "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
+  endif()
+  add_custom_command(OUTPUT "${path}/steps.fatbin"
+                     COMMAND "${CMAKE_CUDA_COMPILER}" -forward-unknown-to-host-compiler -std=c++20 ${flags}
+                             --options-file "${folder}/steps$<CONFIG>.rsp" ${UFKIT_STEP_FLAGS}
+                             --generate-code=arch=compute_${arch},code=lto_${arch}
+                             -MD -MF ${folder}/steps.d ${folder}/steps.cu -o ${folder}/steps.fatbin
+                     DEPENDS "${path}/steps.cu" "${path}/steps$<CONFIG>.rsp" DEPFILE "${path}/steps.d" VERBATIM)
+  target_sources(${target} PRIVATE "${path}/blobs.cpp" "${path}/steps.fatbin")
+  # The assembler includes the file, which it could not find again in a link-time optimisation.
+  set_source_files_properties("${path}/blobs.cpp" PROPERTIES OBJECT_DEPENDS "${path}/steps.fatbin"
+                              COMPILE_OPTIONS -fno-lto)
 endfunction()
 
 # A plugin's library, with no code yet, and the checked copy of its table.

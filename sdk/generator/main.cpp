@@ -26,12 +26,10 @@ int main(int argc, char** argv) {
   try {
     const ufkit::detail::Table table = ufkit::detail::read_table(argv[1]);
     if (argc == 2) return 0;
-    const auto code = ufkit::generator::emit(table, argv[1]);
-    const std::filesystem::path folder = argv[2];
+    const std::filesystem::path folder = std::filesystem::absolute(argv[2]);
+    const auto code = ufkit::generator::emit(table, argv[1], {}, folder);
     std::filesystem::create_directories(folder);
-    write_if_changed(folder / "loops.hpp", code.loops);
-    write_if_changed(folder / "cpu.cpp", code.cpu);
-    write_if_changed(folder / "cuda.cu", code.cuda);
+    for (const auto& [name, text] : code.files()) write_if_changed(folder / name, text);
     write_if_changed(folder / "check.cpp", ufkit::generator::emit_references(table));
     return 0;
   } catch (const std::exception& error) {

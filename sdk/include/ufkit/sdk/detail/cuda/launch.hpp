@@ -127,7 +127,7 @@ struct CudaLoop<L, Operands<In...>, Operands<Out...>> {
         {nullptr, DenseTuning<L>::threads, DenseTuning<L>::elements, DenseTuning<L>::pack},
         {general_kernel<L>, GeneralTuning<L>::threads, GeneralTuning<L>::elements, GeneralTuning<L>::pack},
         {nullptr, TiledTuning<L>::threads, TiledTuning<L>::side, 1}};
-    if constexpr (L::aim != Optimize::size) kernels.dense.function = dense_kernel<L>;
+    if constexpr (DenseTuning<L>::fits) kernels.dense.function = dense_kernel<L>;
     if constexpr (TiledTuning<L>::fits) kernels.tiled.function = tiled_kernel<L>;
     return status_of(launch_all(kernels, *plan));
   }

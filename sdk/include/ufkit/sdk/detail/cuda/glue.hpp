@@ -1,0 +1,50 @@
+// A fused kernel's side of step_convention.hpp: what the glue that ufkit writes at run time is made of.
+#pragma once
+
+#include "ufkit/sdk/detail/cuda/fused_casts.hpp"
+#include "ufkit/sdk/detail/cuda/grid.hpp"
+#include "ufkit/sdk/detail/cuda/words.hpp"
+
+namespace ufkit::sdk::detail {
+
+template <class... Members>
+struct AllOf : Members... {};
+template <class... Members>
+AllOf<Members...> all_of(ElementList<Members...> list);
+template <char Character, class T>
+T type_of(Element<T, Character> element);
+
+template <char Character>
+using TypeOf = decltype(type_of<Character>(all_of(LoopElements{})));
+
+/// The parameters stay as the plan has them, and each step picks its own.
+struct GlueSpec : NoCall {
+  using Params = detail::Params;
+
+  static UFKIT_FN Params read(const Params& values) { return values; }
+};
+
+/// The glue derives its loop from this, and replaces `apply`.
+template <class Inputs, class Outputs>
+using GlueLoop = Loop<GlueSpec, Inputs, Outputs, GlueSpec>;
+
+template <>
+struct FusedCasts<GlueSpec> : CastsIf<false, GlueSpec> {};
+
+template <class T>
+UFKIT_FN T with_bits(uint64_t low, uint64_t high) {
+  return bit_cast<Constant>(Group<uint64_t, 2>{{low, high}}).as<T>();
+}
+
+UFKIT_FN Param param_with_bits(uint64_t bits) { return {static_cast<int64_t>(bits)}; }
+
+/// Lowers `code` to the step's, if it fails.
+template <class... T>
+UFKIT_DEVICE_FN void run_step(int (*step)(void* const*, const void*), const Params& params, int error_offset,
+                              int& code, T&... values) {
+  void* const operands[]{&values...};
+  const int signalled = step(operands, &params);
+  if (signalled != 0 && (code == 0 || signalled + error_offset < code)) code = signalled + error_offset;
+}
+
+}  // namespace ufkit::sdk::detail
