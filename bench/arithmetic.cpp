@@ -13,33 +13,42 @@ class Rows {
  public:
   explicit Rows(Target target) : target_(std::move(target)), side_(target_.is_cuda() ? 16384 : 4096) {}
 
-  void add_binary(const std::string& name, double goal, Reshape left, Reshape right, DType dtype = DType::float32) const {
+  void add_binary(const std::string& name, double goal, Reshape left, Reshape right,
+                  DType dtype = DType::float32) const {
     add_row("add/" + name, goal, dtype, [=](const Array& square) {
       const Array x = left(square);
       const Array y = right(square.copy());
       const Array out = empty(x.shape(), x.dtype(), x.queue());
-      return Work{[=, sum = ufunc("add")] { sum(x, y, {.out = out}); }, 2 * x.nbytes() + y.nbytes(), x.size()};
+      return Work{[=, sum = ufunc("add")] { sum(x, y, {.out = out}); }, 2 * x.nbytes() + y.nbytes(),
+                  x.size()};
     });
   }
 
-  void add_reduce(const std::string& name, double goal, Reshape reshape, std::int64_t axis, DType dtype = DType::float32) const {
+  void add_reduce(const std::string& name, double goal, Reshape reshape, std::int64_t axis,
+                  DType dtype = DType::float32) const {
     add_row("sum/" + name, goal, dtype, [=](const Array& square) {
       const Array x = reshape(square);
       const Array out = ufunc("add").reduce(x, {.axis = axis});
-      return Work{[=, sum = ufunc("add")] { sum.reduce(x, {.axis = axis, .out = out}); }, x.nbytes() + out.nbytes(), x.size()};
+      return Work{[=, sum = ufunc("add")] { sum.reduce(x, {.axis = axis, .out = out}); },
+                  x.nbytes() + out.nbytes(), x.size()};
     });
   }
 
   void add_accumulate(const std::string& name, double goal, Reshape reshape, std::int64_t axis) const {
     add_row("cumsum/" + name, goal, DType::float32, [=](const Array& square) {
       const Array x = reshape(square);
-      return Work{[=, sum = ufunc("add"), out = empty_like(x)] { sum.accumulate(x, {.axis = axis, .out = out}); }, 2 * x.nbytes(), x.size()};
+      return Work{
+          [=, sum = ufunc("add"), out = empty_like(x)] { sum.accumulate(x, {.axis = axis, .out = out}); },
+          2 * x.nbytes(), x.size()};
     });
   }
 
  private:
-  void add_row(const std::string& name, double goal, DType dtype, const std::function<Work(const Array&)>& make) const {
-    add(target_, name, [=, *this] { return make(sample({side_, side_}, dtype, target_.queue)); }, target_.is_cuda() ? goal : 0);
+  void add_row(const std::string& name, double goal, DType dtype,
+               const std::function<Work(const Array&)>& make) const {
+    add(
+        target_, name, [=, *this] { return make(sample({side_, side_}, dtype, target_.queue)); },
+        target_.is_cuda() ? goal : 0);
   }
 
   Target target_;
@@ -48,7 +57,9 @@ class Rows {
 
 void add_all(const Target& target) {
   const Rows rows(target);
-  const Reshape triples = [](const Array& x) { return flat(x).slice({Slice{0, x.size() / 3 * 3}}).reshape({-1, 3}); };
+  const Reshape triples = [](const Array& x) {
+    return flat(x).slice({Slice{0, x.size() / 3 * 3}}).reshape({-1, 3});
+  };
   rows.add_binary("contiguous", 99, whole, whole);
   rows.add_binary("transposed", 90, whole, [](const Array& y) { return y.transpose(); });
   rows.add_binary("row", 92, whole, [](const Array& y) { return y.slice({0}); });

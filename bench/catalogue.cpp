@@ -26,9 +26,12 @@ Work call(const Ufunc& function, const LoopTypes& loop, const Queue& queue) {
 void add_all(const Target& target) {
   if (!target.is_cuda()) return;
   for (const UfuncInfo& function : Registry::global().ufuncs()) {
-    const auto loop = std::ranges::find(function.loops(), DType::float32, [](const LoopTypes& types) { return types.inputs[0]; });
+    const auto loop = std::ranges::find(function.loops(), DType::float32,
+                                        [](const LoopTypes& types) { return types.inputs[0]; });
     if (function.signature() || loop == function.loops().end()) continue;
-    add(target, "catalogue/" + function.name(), [=] { return call(function, *loop, target.queue); }, function.name() == "power" ? 70 : 90);
+    add(
+        target, "catalogue/" + function.name(), [=] { return call(function, *loop, target.queue); },
+        function.name() == "power" ? 70 : 90);
   }
 }
 

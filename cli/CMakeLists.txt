@@ -4,6 +4,7 @@ find_package(CLI11 2.1 REQUIRED)
 add_library(ufkit_commands STATIC
   command_line.cpp
   commands/devices.cpp
+  commands/eval.cpp
   commands/list.cpp
   commands/resolve.cpp
   commands/run.cpp
@@ -12,6 +13,8 @@ add_library(ufkit_commands STATIC
   commands/lookup.cpp
   commands/plan.cpp
   commands/table_facts.cpp
+  formula/fuse.cpp
+  formula/parse.cpp
   io/console.cpp
   io/file.cpp
   io/output_files.cpp

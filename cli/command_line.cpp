@@ -21,6 +21,17 @@ void add_call_flags(CLI::App& command, CallFlags& flags) {
   add_text(command, "--device", flags.device, "auto (the default), cpu, cuda or cuda:N")->type_name("DEVICE");
 }
 
+void add_errors(CLI::App& command, std::string& policy) {
+  add_text(command, "--errors", policy, "raise (the default) or ignore the failures that a loop signals")
+      ->type_name("POLICY");
+}
+
+void add_outputs(CLI::App& command, std::vector<std::string>& paths) {
+  add_text(command, "-o,--output", paths, "A .npy file for each output; without it, print them")
+      ->type_name("OUT.npy")
+      ->allow_extra_args(false);
+}
+
 void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
   add_text(command, "--param", flags.params, "A parameter, or the size of an output's dimension; repeatable")
       ->type_name("KEY=VALUE")
@@ -33,9 +44,7 @@ void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
       ->type_name("AXIS");
   command.add_flag("--keepdims", flags.keepdims,
                    "Leave the core axes, or the reduced ones, in the outputs, with size 1");
-  add_text(command, "--errors", flags.errors,
-           "raise (the default) or ignore the failures that a loop signals")
-      ->type_name("POLICY");
+  add_errors(command, flags.errors);
   add_text(command, "--scratch-limit", flags.scratch_limit, "The most scratch memory to hold at once")
       ->type_name("BYTES");
 }
@@ -84,12 +93,27 @@ void add_run(CLI::App& app) {
   add_name(command, request.name);
   add_text(command, "INPUT", request.inputs, "A .npy file, a number, or a list such as '[1, 2.5]'")
       ->required();
-  add_text(command, "-o,--output", request.outputs, "A .npy file for each output; without it, print them")
-      ->type_name("OUT.npy")
-      ->allow_extra_args(false);
+  add_outputs(command, request.outputs);
   add_call_flags(command, request.flags);
   add_keyword_flags(command, request.keywords);
   add_method_flags(command, request.method);
+}
+
+void add_eval(CLI::App& app) {
+  auto [command, request] = add_command(app, "eval", evaluate, "Compute an expression in one pass over memory");
+  add_text(command, "EXPRESSION", request.expression, "Such as '10*log10(x*x + y*y)'")->required();
+  add_text(command, "NAME=INPUT", request.bindings, "For each name, a .npy file, a number, or a list");
+  add_outputs(command, request.outputs);
+  CLI::Option* explain = command.add_flag("--explain", request.explain, "Say how it would run, and do not run it");
+  add_call_flags(command, request.flags);
+  add_errors(command, request.errors);
+  for (const char* other : {"--output", "--dtype", "--signature"}) explain->excludes(other);
+}
+
+/// An expression may start with a minus, as an option does.
+bool is_negation(const std::string& argument) {
+  const bool is_option = argument.starts_with("--") || argument == "-h" || argument == "-o";
+  return argument.starts_with('-') && !is_option && !argument.ends_with(".npy");
 }
 
 void add_devices(CLI::App& app) {
@@ -117,13 +141,15 @@ void run_command_line(const std::vector<std::string>& arguments) {
   app.set_version_flag("--version", "ufkit " + std::string(version()));
   app.footer("Plugins are found in the folders of UFKIT_PLUGIN_PATH, then among those shipped.");
   app.require_subcommand(1);
-  for (const auto add : {add_list, add_show, add_resolve, add_run, add_devices}) add(app);
+  for (const auto add : {add_list, add_show, add_resolve, add_run, add_eval, add_devices}) add(app);
   add_authoring_commands(app);
   add_checking_commands(app);
 
   // CLI11 takes them last first.
   std::vector<std::string> shielded(arguments.size());
-  std::transform(arguments.rbegin(), arguments.rend(), shielded.begin(), shield);
+  std::transform(arguments.rbegin(), arguments.rend(), shielded.begin(), [&](const std::string& argument) {
+    return arguments.front() == "eval" && is_negation(argument) ? ' ' + argument : shield(argument);
+  });
   try {
     app.parse(shielded);
   } catch (const CLI::CallForHelp&) {

@@ -21,6 +21,10 @@ int main(int argc, char** argv) {
   } catch (const UsageError& error) {
     print_error(error.what());
     return usage_failure;
+  } catch (const PointedError& error) {
+    print_error(error.what());
+    print_note(error.line);
+    print_note(error.mark);
   } catch (const std::bad_alloc&) {
     print_error("out of memory");
   } catch (const std::exception& error) {

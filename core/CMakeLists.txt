@@ -7,6 +7,8 @@ add_library(ufkit_core OBJECT
   src/dispatch/failures.cpp src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
   src/dispatch/staging.cpp src/dispatch/unfit_integers.cpp
+  src/fusion/cpu_program.cpp src/fusion/explain.cpp src/fusion/expression.cpp src/fusion/fused_entry.cpp
+  src/fusion/fused_loop.cpp src/fusion/lowering.cpp src/fusion/step_by_step.cpp src/fusion/trace.cpp src/fusion/typing.cpp
   src/methods/accumulate.cpp src/methods/at.cpp src/methods/block.cpp src/methods/fold.cpp src/methods/operation.cpp
   src/methods/outer.cpp src/methods/reduce.cpp src/methods/reduction.cpp src/methods/rows.cpp src/methods/segments.cpp
   src/methods/selection.cpp src/methods/trees.cpp

@@ -7,7 +7,7 @@ build=$1
 jobs=$2
 seconds=$3
 parsers=("${@:4}")
-((${#parsers[@]} > 0)) || parsers=(table signature expression npy literal)
+((${#parsers[@]} > 0)) || parsers=(table signature expression npy literal formula)
 
 scripts/require-packages.sh product ninja fuzz
 cmake -S tests/fuzz -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19

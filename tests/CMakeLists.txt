@@ -66,7 +66,8 @@ endif()
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.cpp)
 list(FILTER fuzz_targets EXCLUDE REGEX "libfuzzer[.]cpp$")
 set_source_files_properties(${fuzz_targets} PROPERTIES COMPILE_OPTIONS -O0)
-add_executable(ufkit_fuzz_replay ${fuzz_targets} ../cli/npy/header.cpp ../cli/text/literal.cpp ../cli/text/number_text.cpp)
+add_executable(ufkit_fuzz_replay ${fuzz_targets} ../cli/formula/parse.cpp ../cli/npy/header.cpp
+               ../cli/text/literal.cpp ../cli/text/number_text.cpp)
 target_include_directories(ufkit_fuzz_replay PRIVATE ../cli)
 target_link_libraries(ufkit_fuzz_replay PRIVATE ufkit_test_settings GTest::gtest_main
                       $<IF:$<BOOL:${UFKIT_TEST_EMULATOR}>,ufkit_emulated,ufkit>)

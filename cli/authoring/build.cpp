@@ -83,7 +83,8 @@ class Build {
           table_file_.string() +
           R"(: "sources" must list the headers that define the kernels. A plugin written against the C ABI is built with CMake)");
     }
-    for (const auto& [name, text] : generator::emit(table_, table_file_, source_link).files()) code_[name] = text;
+    for (const auto& [name, text] : generator::emit(table_, table_file_, source_link).files())
+      code_[name] = text;
     code_["check.cpp"] = generator::emit_references(table_);
     recipe_ = make_recipe(toolchain_, has_references());
   }

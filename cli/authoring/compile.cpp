@@ -25,8 +25,8 @@ void append(Command& command, const Words& words) {
 }
 
 Recipe::Compilation translation(Command command, const std::string& source, const std::string& output) {
-  append(command, {"-std=c++20", "-DNDEBUG", concat("-I", sdk_link), "-MD", "-MF", source + ".d",
-                   source, "-o", output});
+  append(command, {"-std=c++20", "-DNDEBUG", concat("-I", sdk_link), "-MD", "-MF", source + ".d", source,
+                   "-o", output});
   return {source, command};
 }
 
@@ -92,15 +92,16 @@ std::string Recipe::text() const {
 Recipe make_recipe(const Toolchain& toolchain, bool has_references) {
   Command cpu = cxx_command(toolchain);
   if (toolchain.cuda) cpu.emplace_back("-DUFKIT_PLUGIN_HAS_CUDA");
-  Recipe recipe{{compilation(cpu, "cpu.cpp")}, {},
-                {link_step(toolchain, plugin_library, "plugin.map", {"cpu.cpp.o"})}};
+  Recipe recipe{
+      {compilation(cpu, "cpu.cpp")}, {}, {link_step(toolchain, plugin_library, "plugin.map", {"cpu.cpp.o"})}};
   if (has_references) {
     recipe.compilations.push_back(compilation(cxx_command(toolchain), "check.cpp"));
     recipe.links.push_back(link_step(toolchain, check_library, "check.map", {"check.cpp.o"}));
   }
   if (toolchain.cuda) {
     recipe.compilations.push_back(compilation(kernels_command(*toolchain.cuda), "cuda.cu"));
-    recipe.compilations.push_back(translation(steps_command(*toolchain.cuda), "steps.cu", generator::steps_fatbin));
+    recipe.compilations.push_back(
+        translation(steps_command(*toolchain.cuda), "steps.cu", generator::steps_fatbin));
     recipe.embeddings.push_back(compilation(cxx_command(toolchain), "blobs.cpp"));
     append(recipe.links.front().command, {"cuda.cu.o", "blobs.cpp.o", "-lcudart_static", "-lrt", "-ldl"});
     recipe.links.front().has_cuda = true;

@@ -62,4 +62,15 @@ struct RunRequest {
 };
 void run_ufunc(const RunRequest& request);
 
+struct EvalRequest {
+  std::string expression{};
+  /// Each is NAME=INPUT.
+  std::vector<std::string> bindings{};
+  std::vector<std::string> outputs{};
+  CallFlags flags{};
+  std::string errors = "raise";
+  bool explain = false;
+};
+void evaluate(const EvalRequest& request);
+
 }  // namespace ufkit::cli

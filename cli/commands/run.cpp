@@ -7,6 +7,7 @@
 #include "commands/keywords.hpp"
 #include "commands/lookup.hpp"
 #include "commands/plan.hpp"
+#include "commands/running.hpp"
 #include "io/console.hpp"
 #include "io/output_files.hpp"
 #include "npy/header.hpp"
@@ -60,23 +61,31 @@ Input read_input(const std::string& text) {
   return read_npy(text);
 }
 
-InputType type_of(const Input& input) {
-  const auto* scalar = std::get_if<Scalar>(&input);
-  return scalar != nullptr ? scalar->type() : std::get<Array>(input).dtype();
+std::vector<Input> read_inputs(const RunRequest& request) {
+  std::vector<Input> inputs;
+  inputs.reserve(request.inputs.size());
+  for (const std::string& text : request.inputs) inputs.push_back(read_input(text));
+  return inputs;
+}
+
+std::vector<InputType> types_of(const std::vector<Input>& inputs) {
+  std::vector<InputType> types;
+  types.reserve(inputs.size());
+  for (const Input& input : inputs) {
+    const auto* scalar = std::get_if<Scalar>(&input);
+    types.push_back(scalar != nullptr ? scalar->type() : std::get<Array>(input).dtype());
+  }
+  return types;
 }
 
 /// Unlike `resolve`, this may open the library, so "auto" can also pass over a GPU that it has no code for.
-Plan plan_run(const Ufunc& ufunc, const std::vector<Input>& inputs, CallSettings settings) {
-  std::vector<InputType> types;
-  types.reserve(inputs.size());
-  for (const Input& input : inputs) types.push_back(type_of(input));
-
+Plan plan_run(const Ufunc& ufunc, const std::vector<InputType>& types, CallSettings settings) {
   Plan plan = plan_call(ufunc, types, settings);
   if (settings.device || plan.device.is_cpu()) return plan;
   if (std::ranges::count(ufunc.devices(), DeviceKind::cuda) > 0) return plan;
   settings.device = Device::cpu();
   plan = plan_call(ufunc, types, settings);
-  plan.why_cpu = "the plugin '" + ufunc.plugin_name() + "' has no CUDA code";
+  plan.why_cpu = (ufunc.plugin_name().empty() ? "a step" : "the plugin '" + ufunc.plugin_name() + "'") + " has no CUDA code";
   return plan;
 }
 
@@ -138,18 +147,23 @@ void report(const std::string& name, const Plan& plan) {
 
 }  // namespace
 
-void run_ufunc(const RunRequest& request) {
-  const Ufunc ufunc = find_ufunc(request.name);
+void run_ufunc(const RunRequest& request) { run_with(find_ufunc(request.name), request); }
+
+void explain_with(const Fused& fused, const RunRequest& request) {
+  const std::vector<InputType> types = types_of(read_inputs(request));
+  const Plan plan = plan_run(fused, types, parse_call_flags(request.flags, fused));
+  print(fused.explain(types, plan.device) + '\n');
+}
+
+void run_with(const Ufunc& ufunc, const RunRequest& request) {
   check_counts(ufunc, request);
   CallSettings settings = parse_call_flags(request.flags, ufunc);
   settings.is_reduction = request.method.reduce || request.method.accumulate;
   const Work work = choose_work(ufunc, request, settings.options);
   OutputFiles files(request.outputs);
 
-  std::vector<Input> inputs;
-  inputs.reserve(request.inputs.size());
-  for (const std::string& text : request.inputs) inputs.push_back(read_input(text));
-  const Plan plan = plan_run(ufunc, inputs, settings);
+  const std::vector<Input> inputs = read_inputs(request);
+  const Plan plan = plan_run(ufunc, types_of(inputs), settings);
   check_storable(plan.resolution.loop.outputs, request.outputs);
 
   const std::vector<Array> results = compute(work, inputs, plan.device);

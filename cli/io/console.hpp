@@ -1,6 +1,7 @@
 // Results go to standard output, and everything else to standard error, one line at a time.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,13 @@ void print(std::string_view text);
 void print_note(std::string_view line);
 void print_warning(const std::string& line);
 void print_error(const std::string& line);
+
+/// A mistake that is shown with its text, and a mark under its place.
+struct PointedError : std::runtime_error {
+  PointedError(const std::string& message, const std::string& text, std::size_t column);
+
+  std::string line;
+  std::string mark;
+};
 
 }  // namespace ufkit::cli

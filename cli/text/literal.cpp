@@ -40,8 +40,7 @@ template <class Integer>
 Scalar parse_integer(std::string_view text) {
   Integer value = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) {
-    throw ValueError("the integer " + excerpt(text) +
-                     " does not fit in 64 bits; add .0 to make it a float");
+    throw ValueError("the integer " + excerpt(text) + " does not fit in 64 bits; add .0 to make it a float");
   }
   return value;
 }
@@ -80,7 +79,8 @@ class ListParser {
   static constexpr std::int64_t unknown_size = -1;
 
   [[noreturn]] void fail(const std::string& problem, std::size_t column) const {
-    throw ValueError("in the list '" + excerpt(text_) + "', column " + std::to_string(column) + ": " + problem);
+    throw ValueError("in the list '" + excerpt(text_) + "', column " + std::to_string(column) + ": " +
+                     problem);
   }
 
   void item(std::size_t depth) {

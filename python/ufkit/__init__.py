@@ -34,7 +34,9 @@ from ufkit._errors import (
     SignalledError,
     TableError,
 )
+from ufkit._fusion import Fused, fuse
 from ufkit._registry import Namespace, Plugin, load, plugins, skipped, ufunc, ufuncs
+from ufkit._tracing import Traced, astype
 from ufkit._ufunc import Param, Ufunc
 
 __all__ = [
@@ -45,6 +47,7 @@ __all__ = [
     "DeviceError",
     "DeviceInfo",
     "Error",
+    "Fused",
     "LoopError",
     "MissingAstypeError",
     "Namespace",
@@ -58,14 +61,17 @@ __all__ = [
     "ShapeError",
     "SignalledError",
     "TableError",
+    "Traced",
     "Ufunc",
     "asarray",
+    "astype",
     "build",
     "devices",
     "empty",
     "empty_like",
     "full",
     "full_like",
+    "fuse",
     "load",
     "ones",
     "ones_like",

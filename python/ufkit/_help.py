@@ -75,6 +75,6 @@ def describe(ufunc: Ufunc) -> str:
         *_section("Errors", [f"{name}: {message}" for name, message in ufunc.errors.items()]),
         *_section("Reductions", _reduction_lines(ufunc)),
         *_section("Accuracy", accuracy),
-        f"From the plugin {ufunc.plugin}.",
+        f"From the plugin {ufunc.plugin}." if ufunc.plugin else "",
     ]
     return "\n\n".join(filter(None, paragraphs))

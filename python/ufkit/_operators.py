@@ -48,15 +48,29 @@ BINARY = {
 _bound = functools.cache(_registry.ufunc)
 
 
-def _operators_of(stem: str, name: str, accepts: Callable[[type], bool]) -> dict[str, Callable[..., Any]]:
+Call = Callable[[Ufunc, tuple[Any, ...]], Any]
+
+
+def _call_now(ufunc: Ufunc, inputs: tuple[Any, ...]) -> Any:
+    return ufunc(*inputs)
+
+
+def _step(name: str, left: Any, right: Any) -> tuple[Ufunc, tuple[Any, ...]]:
+    """As with NumPy's operator, `** 2` squares."""
+    if name == BINARY["pow"] and type(right) is int and right == 2:
+        return _bound("power.square"), (left,)
+    return _bound(name), (left, right)
+
+
+def _operators_of(stem: str, name: str, accepts: Callable[[type], bool], call: Call) -> dict[str, Callable[..., Any]]:
     def unary(self: Any) -> Any:
-        return _bound(name)(self)
+        return call(_bound(name), (self,))
 
     def forward(self: Any, other: Any) -> Any:
-        return _bound(name)(self, other) if accepts(type(other)) else NotImplemented
+        return call(*_step(name, self, other)) if accepts(type(other)) else NotImplemented
 
     def reflected(self: Any, other: Any) -> Any:
-        return _bound(name)(other, self) if accepts(type(other)) else NotImplemented
+        return call(_bound(name), (other, self)) if accepts(type(other)) else NotImplemented
 
     if stem in UNARY:
         return {stem: unary}
@@ -66,10 +80,10 @@ def _operators_of(stem: str, name: str, accepts: Callable[[type], bool]) -> dict
 def _in_place(name: str) -> Callable[..., Any]:
     # Never NotImplemented, after which Python would quietly make a new array.
     def in_place(self: Any, other: Any) -> Any:
-        ufunc = _bound(name)
+        ufunc, inputs = _step(name, self, other)
         if ufunc.signature is not None:
             _check_matrix(ufunc, other)
-        return ufunc(self, other, out=self)
+        return ufunc(*inputs, out=self)
 
     return in_place
 
@@ -87,10 +101,10 @@ def _attach(kind: type, stem: str, function: Callable[..., Any], name: str) -> N
     setattr(kind, function.__name__, function)
 
 
-def define_operators(kind: type, accepts: Callable[[type], bool], *, in_place: bool) -> None:
+def define_operators(kind: type, accepts: Callable[[type], bool], *, in_place: bool, call: Call = _call_now) -> None:
     """`accepts` tells which types of other operand the class handles. No ufunc is found until used."""
     for stem, name in (UNARY | COMPARISONS | BINARY).items():
-        functions = _operators_of(stem, name, accepts)
+        functions = _operators_of(stem, name, accepts, call)
         if in_place and stem in BINARY and stem != "divmod":
             functions[f"i{stem}"] = _in_place(name)
         for form, function in functions.items():

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ufkit import _core, _registry
+from ufkit import _core, _fusion, _registry
 from ufkit._creation import asarray
 from ufkit._errors import NotFoundError
 from ufkit._ufunc import Ufunc
@@ -29,6 +29,11 @@ def restore_ufunc(plugin: str, name: str, location: str | None) -> Ufunc:
             f"cannot unpickle {plugin}.{name}: {table} is not on this machine, and {error}\n"
             "Copy the plugin there, or to a folder of UFKIT_PLUGIN_PATH, or install a package that offers it"
         ) from None
+
+
+def restore_fused(*recipe: Any) -> _fusion.Fused:
+    """The recipe is the traced calls, so the function itself need not pickle."""
+    return _fusion.replay(*recipe)
 
 
 def restore_array(values: NDArray[Any], device: str) -> _core.Array:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from pathlib import Path
-from typing import Any, NamedTuple, Self, final
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -22,7 +22,6 @@ class Param(NamedTuple):
     doc: str
 
 
-@final
 class Ufunc(_core.Callable):
     """A universal function from a plugin. `help` on one describes it."""
 
@@ -46,7 +45,7 @@ class Ufunc(_core.Callable):
 
     @property
     def plugin(self) -> str:
-        """The name of its plugin."""
+        """The name of its plugin, or "" if it is fused."""
         return self._plugin
 
     @property

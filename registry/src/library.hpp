@@ -18,6 +18,8 @@ namespace ufkit::detail {
 struct LoopCode {
   ufkit_entry_points cpu{};
   ufkit_entry_points cuda{};
+  /// For a loop of ufkit's own.
+  const void* context = nullptr;
 
   const ufkit_entry_points& on(DeviceKind device) const { return device == DeviceKind::cpu ? cpu : cuda; }
 };

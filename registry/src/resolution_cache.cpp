@@ -59,16 +59,19 @@ ResolutionCache::~ResolutionCache() {
   }
 }
 
-const Resolution& ResolutionCache::get(const UfuncSpec& ufunc, const ResolveRequest& request) {
-  check_operand_counts(ufunc, request.inputs.size(), request.out.size());
+const Resolution* ResolutionCache::find(const ResolveRequest& request) const {
+  const Key key(request);
+  const Entry* head = buckets_[key.hash() % buckets_.size()].load(std::memory_order_acquire);
+  for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
+    if (key.matches(entry->key)) return &entry->resolution;
+  }
+  return nullptr;
+}
+
+const Resolution& ResolutionCache::add(const ResolveRequest& request, Resolution resolution) {
   const Key key(request);
   auto& bucket = buckets_[key.hash() % buckets_.size()];
-  const Entry* head = bucket.load(std::memory_order_acquire);
-  for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
-    if (key.matches(entry->key)) return entry->resolution;
-  }
-  // Two threads may add the same request; both entries are right.
-  auto* added = new Entry{std::string(key.text()), resolve(ufunc, request), head};
+  auto* added = new Entry{std::string(key.text()), std::move(resolution), bucket.load()};
   while (!bucket.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
   }
   return added->resolution;

@@ -17,8 +17,10 @@ class ResolutionCache {
   ResolutionCache& operator=(const ResolutionCache&) = delete;
   ~ResolutionCache();
 
-  /// As `resolve`. The ufunc must be the same every time.
-  const Resolution& get(const UfuncSpec& ufunc, const ResolveRequest& request);
+  /// The request's operand counts must have been checked. Null if it is new.
+  const Resolution* find(const ResolveRequest& request) const;
+  /// Two threads may add the same request; both entries are right.
+  const Resolution& add(const ResolveRequest& request, Resolution resolution);
 
  private:
   struct Entry {

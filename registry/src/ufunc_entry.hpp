@@ -12,7 +12,7 @@
 
 namespace ufkit::detail {
 
-/// After the first time, `resolve` and `bind` take no lock and allocate nothing.
+/// For a plugin's ufunc, `resolve` and `bind` take no lock and allocate nothing after the first time.
 class UfuncEntry {
  public:
   UfuncEntry(UfuncSpec spec, std::string plugin, std::shared_ptr<Library> library)
@@ -21,11 +21,19 @@ class UfuncEntry {
         library_(std::move(library)),
         bound_(spec_.loops.size()) {}
 
+  virtual ~UfuncEntry() = default;
+
   const UfuncSpec& spec() const { return spec_; }
   const std::string& plugin() const { return plugin_; }
+  /// Such a one is made of other ufuncs' loops, and has no plugin or library of its own.
+  bool is_fused() const { return library_ == nullptr; }
   const std::filesystem::path& library_path() const { return library_->path(); }
 
-  const Resolution& resolve(const ResolveRequest& request) const { return resolutions_.get(spec_, request); }
+  const Resolution& resolve(const ResolveRequest& request) const {
+    check_operand_counts(spec_, request.inputs.size(), request.out.size());
+    const Resolution* known = resolutions_.find(request);
+    return known != nullptr ? *known : resolutions_.add(request, choose(request));
+  }
 
   const Resolution& resolve_reduction(DType input, const ReduceTypeOptions& options) const {
     return detail::resolve_reduction(
@@ -33,7 +41,10 @@ class UfuncEntry {
         [this](const ResolveRequest& request) -> const Resolution& { return resolve(request); });
   }
 
-  const LoopCode& bind(std::size_t loop) const {
+  /// These three take a Resolution's index.
+  virtual const LoopTypes& types(std::size_t loop) const { return spec_.loops[loop]; }
+  virtual const std::vector<FailureInfo>& errors(std::size_t loop) const { return spec_.errors[loop]; }
+  virtual const LoopCode& bind(std::size_t loop) const {
     const LoopCode* code = bound_[loop].load(std::memory_order_acquire);
     if (code == nullptr) {
       code = &library_->bind(spec_, loop);
@@ -42,7 +53,17 @@ class UfuncEntry {
     return *code;
   }
 
+ protected:
+  explicit UfuncEntry(UfuncSpec spec) : spec_(std::move(spec)) {}
+
+  void list_loop(const LoopTypes& types, const std::vector<FailureInfo>& errors) {
+    spec_.loops.push_back(types);
+    spec_.errors.push_back(errors);
+  }
+
  private:
+  virtual Resolution choose(const ResolveRequest& request) const { return detail::resolve(spec_, request); }
+
   UfuncSpec spec_;
   std::string plugin_;
   std::shared_ptr<Library> library_;

@@ -10,7 +10,9 @@
 namespace ufkit {
 
 const std::string& UfuncInfo::name() const { return entry_->spec().name; }
-std::string UfuncInfo::qualified_name() const { return plugin_name() + '.' + name(); }
+std::string UfuncInfo::qualified_name() const {
+  return entry_->is_fused() ? name() : plugin_name() + '.' + name();
+}
 const std::vector<std::string>& UfuncInfo::aliases() const { return entry_->spec().aliases; }
 const std::string& UfuncInfo::plugin_name() const { return entry_->plugin(); }
 const std::string& UfuncInfo::doc() const { return entry_->spec().doc; }

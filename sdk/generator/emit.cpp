@@ -139,14 +139,19 @@ std::string include_line(const std::string& source, const fs::path& table, const
 std::string sources_text(const detail::Table& table, const fs::path& file) {
   const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
   std::string text = folder;
-  for (const std::string& source : table.sources) text += concat(std::ifstream(folder / source, std::ios::binary).rdbuf());
+  for (const std::string& source : table.sources)
+    text += concat(std::ifstream(folder / source, std::ios::binary).rdbuf());
   return text;
 }
 
 }  // namespace
 
 std::map<std::string, std::string> GeneratedCode::files() const {
-  return {{"loops.hpp", loops}, {"cpu.cpp", cpu}, {"cuda.cu", cuda}, {"steps.cu", concat(banner, steps.functions)}, {"blobs.cpp", concat(banner, steps.blobs)}};
+  return {{"loops.hpp", loops},
+          {"cpu.cpp", cpu},
+          {"cuda.cu", cuda},
+          {"steps.cu", concat(banner, steps.functions)},
+          {"blobs.cpp", concat(banner, steps.blobs)}};
 }
 
 std::string_view cpp_type(DType dtype) {
@@ -163,7 +168,8 @@ bool takes_call(const detail::UfuncSpec& ufunc) {
          std::ranges::any_of(ufunc.errors, [](const auto& errors) { return !errors.empty(); });
 }
 
-GeneratedCode emit(const detail::Table& table, const fs::path& file, const fs::path& folder_alias, const fs::path& output_folder) {
+GeneratedCode emit(const detail::Table& table, const fs::path& file, const fs::path& folder_alias,
+                   const fs::path& output_folder) {
   if (table.sources.empty()) {
     throw TableError(concat(file.string(), R"(: "sources" must list the headers that define the kernels)"));
   }
@@ -197,7 +203,8 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file, const fs::p
               << literal(record.scratch) << ", " << literal(record.team) << "},\n";
       pointers << "    &records[" << count << "],\n";
       const bool is_core = ufunc.is_generalized();
-      cuda << "    cuda_" << entry_points << name << ">(" << (is_core ? "" : concat("&step_blobs[", steps.size(), ']')) << "),\n";
+      cuda << "    cuda_" << entry_points << name << ">("
+           << (is_core ? "" : concat("&step_blobs[", steps.size(), ']')) << "),\n";
       if (!is_core) steps.push_back(name);
       cpu_mentions += mention(concat(is_core ? "map_cores_on_cpu<" : "map_on_cpu<", name, '>'), "cpu", count);
       cuda_mentions +=
@@ -221,11 +228,16 @@ GeneratedCode emit(const detail::Table& table, const fs::path& file, const fs::p
                     "};\n\nconst ufkit_plugin plugin{sizeof(ufkit_plugin), UFKIT_ABI_VERSION, ", count,
                     ", loops};\n", close,
                     "\nconst ufkit_plugin* ufkit_plugin_entry() { return &ufkit::sdk::detail::plugin; }\n"),
-      .cuda = concat(banner, "#include \"ufkit/sdk/detail/cuda/", has_cores ? "core_launch" : "launch",
-                     ".hpp\"\n#include \"ufkit/sdk/detail/cuda/step_convention.hpp\"\n#include \"loops.hpp\"\n\n", open, cuda_mentions,
-                     "\nextern const char step_blob_name[] = UFKIT_DETAIL_STEP_BLOB_NAME;\nextern const ufkit_blob step_blobs[];"
-                     "\nextern const ufkit_entry_points cuda_loops[] = {\n", cuda.str(), "};\n", close),
-      .steps = emit_steps(steps, concat(types.str(), output_folder, sources_text(table, file)), output_folder),
+      .cuda =
+          concat(banner, "#include \"ufkit/sdk/detail/cuda/", has_cores ? "core_launch" : "launch",
+                 ".hpp\"\n#include \"ufkit/sdk/detail/cuda/step_convention.hpp\"\n#include \"loops.hpp\"\n\n",
+                 open, cuda_mentions,
+                 "\nextern const char step_blob_name[] = UFKIT_DETAIL_STEP_BLOB_NAME;\nextern const "
+                 "ufkit_blob step_blobs[];"
+                 "\nextern const ufkit_entry_points cuda_loops[] = {\n",
+                 cuda.str(), "};\n", close),
+      .steps =
+          emit_steps(steps, concat(types.str(), output_folder, sources_text(table, file)), output_folder),
   };
 }
 

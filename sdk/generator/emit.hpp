@@ -28,7 +28,8 @@ struct GeneratedCode {
 /// absolute path, or through `folder_alias`, a link to the table's folder. It is to be written to
 /// `output_folder`, or if that is empty where the compilers run. Throws TableError.
 GeneratedCode emit(const detail::Table& table, const std::filesystem::path& file,
-                   const std::filesystem::path& folder_alias = {}, const std::filesystem::path& output_folder = {});
+                   const std::filesystem::path& folder_alias = {},
+                   const std::filesystem::path& output_folder = {});
 
 /// As a body spells it, within the namespace ufkit.
 std::string_view cpp_type(DType dtype);

@@ -40,8 +40,8 @@ StepCode emit_steps(const std::vector<std::string>& loops, const std::string& id
     functions += concat("extern \"C\" __device__ int ", tag, '_', i,
                         "(void* const* operands, const void* params) { return apply_step<", loops[i],
                         ">(operands, params); }\n");
-    blobs += concat("    {sizeof(ufkit_blob), step_blob_name, ufkit_steps_begin, ufkit_steps_end, \"", tag, '_',
-                    i, "\", nullptr},\n");
+    blobs += concat("    {sizeof(ufkit_blob), step_blob_name, ufkit_steps_begin, ufkit_steps_end, \"", tag,
+                    '_', i, "\", nullptr},\n");
   }
   const auto in_namespace = [](const std::string& code) {
     return "\nnamespace ufkit::sdk::detail {\n" + code + "}\n";

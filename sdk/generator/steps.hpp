@@ -17,8 +17,8 @@ struct StepCode {
   std::string blobs;
 };
 
-/// `loops` are types in loops.hpp. Symbols differ between plugins whose `identity` does. The fatbin is to be in
-/// `folder`, or if that is empty where the compiler runs.
+/// `loops` are types in loops.hpp. Symbols differ between plugins whose `identity` does. The fatbin is to be
+/// in `folder`, or if that is empty where the compiler runs.
 StepCode emit_steps(const std::vector<std::string>& loops, const std::string& identity,
                     const std::filesystem::path& folder);
 

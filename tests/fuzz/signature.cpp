@@ -40,7 +40,7 @@ void check_matching(const CoreSignature& signature) {
   // With axes missing, optional dimensions drop out, or else the call is refused.
   for (Shape& shape : shapes) shape.resize(std::min(shape.size(), signature.text.size() % 4));
   unless_refused<Error>([&] { return detail::match_cores(ufunc, {shapes.begin(), first_output}, {}, {}); },
- 2000 + 2 * signature.text.size());
+                        2000 + 2 * signature.text.size());
 }
 
 bool check(std::string_view input) {

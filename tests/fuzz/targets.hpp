@@ -26,9 +26,10 @@ Target signature_target();
 Target expression_target();
 Target npy_target();
 Target literal_target();
+Target formula_target();
 
 inline std::vector<Target> all_targets() {
-  return {table_target(), signature_target(), expression_target(), npy_target(), literal_target()};
+  return {table_target(), signature_target(), expression_target(), npy_target(), literal_target(), formula_target()};
 }
 
 inline void require(bool holds, const char* promise) {

@@ -94,7 +94,6 @@ TEST(BareNvrtcRareFunctions, AreCalledAndNotInlined) {
   EXPECT_GT(count_of(ptx, "call.uni"), 1);
 }
 
-
 TEST(BareNvrtcFolds, LoadPacksAndUseNoLocalMemory) {
   for (const char* kernel : {"row_kernel<Sum>", "column_kernel<Sum>"}) {
     const std::string ptx = ptx_of(kernel);

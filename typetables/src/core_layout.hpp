@@ -34,7 +34,7 @@ CoreLayout match_cores(const UfuncSpec& ufunc, const std::vector<Shape>& inputs,
 
 /// The same, with a shape for each input and then each output, null for those to allocate, in place of
 /// `options.out`. It copies less.
-CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given, const ShapeOptions& options,
-                             const ParamValues& params);
+CoreLayout match_given_cores(const UfuncSpec& ufunc, const Few<const Shape*>& given,
+                             const ShapeOptions& options, const ParamValues& params);
 
 }  // namespace ufkit::detail

@@ -23,8 +23,8 @@ void append_word(std::string_view word, const TypeBindings& bindings, std::vecto
       types.push_back(*dtype);
     } else {
       // This throws. A long word is more likely a misspelt name than a run of characters with one wrong.
-      const bool looks_like_name =
-          word.size() > 3 || word == "int" || !is_word_character(character) || word.find_first_of("12468") != std::string_view::npos;
+      const bool looks_like_name = word.size() > 3 || word == "int" || !is_word_character(character) ||
+                                   word.find_first_of("12468") != std::string_view::npos;
       parse_dtype(looks_like_name ? word : std::string_view(&character, 1));
     }
   }

@@ -46,6 +46,10 @@ ParamValue check_param(const ParamInfo& param, const ParamValue& value) {
 
 namespace {
 
+std::string about(std::string_view ufunc, const ParamInfo& param, std::string_view problem) {
+  return concat(ufunc, ": the parameter ", param.name, ' ', problem);
+}
+
 void check_names(const UfuncSpec& ufunc, std::span<const Keyword> keywords) {
   for (const Keyword& keyword : keywords) {
     if (std::ranges::count(keywords, keyword.name, &Keyword::name) > 1) {
@@ -62,27 +66,34 @@ void check_names(const UfuncSpec& ufunc, std::span<const Keyword> keywords) {
 
 }  // namespace
 
+bool is_call_keyword(std::string_view name) {
+  // Python passes parameters beside these, and beside those of NumPy's methods.
+  constexpr std::array<std::string_view, 16> call_keywords{
+      "out",      "where",  "dtype",  "signature",     "casting", "order", "axes",  "axis",
+      "keepdims", "params", "errors", "scratch_limit", "device",  "queue", "subok", "initial"};
+  return std::ranges::count(call_keywords, name) > 0;
+}
+
+ParamValue bind_param(std::string_view ufunc, const ParamInfo& param, const ParamValue& value) {
+  try {
+    return check_param(param, value);
+  } catch (const TypeError& error) {
+    throw TypeError(about(ufunc, param, error.what()));
+  } catch (const ValueError& error) {
+    throw ValueError(about(ufunc, param, error.what()));
+  }
+}
+
 ParamValues bind_params(const UfuncSpec& ufunc, std::span<const Keyword> keywords) {
   check_names(ufunc, keywords);
   ParamValues values;
   for (std::size_t i = 0; i < ufunc.params.size(); ++i) {
     const ParamInfo& param = ufunc.params[i];
-    const auto about = [&](std::string_view problem) {
-      return concat(ufunc.name, ": the parameter ", param.name, ' ', problem);
-    };
     const auto given = std::ranges::find(keywords, param.name, &Keyword::name);
-    if (given == keywords.end()) {
-      if (!param.default_value) throw TypeError(about("has no default, so give it a value"));
-      values[i] = *param.default_value;
-      continue;
-    }
-    try {
-      values[i] = check_param(param, given->value);
-    } catch (const TypeError& error) {
-      throw TypeError(about(error.what()));
-    } catch (const ValueError& error) {
-      throw ValueError(about(error.what()));
-    }
+    if (given == keywords.end() && !param.default_value)
+      throw TypeError(about(ufunc.name, param, "has no default, so give it a value"));
+    values[i] = given == keywords.end() ? param.default_value.value_or(false)
+                                        : bind_param(ufunc.name, param, given->value);
   }
   return values;
 }

@@ -18,6 +18,12 @@ using ParamValues = std::array<ParamValue, max_params>;
 /// The value as the parameter holds it. Throws TypeError or ValueError, with the end of a sentence about it.
 ParamValue check_param(const ParamInfo& param, const ParamValue& value);
 
+/// The same, with the whole sentence.
+ParamValue bind_param(std::string_view ufunc, const ParamInfo& param, const ParamValue& value);
+
+/// Such a name cannot be a parameter's.
+bool is_call_keyword(std::string_view name);
+
 /// Fills in defaults. Size keywords are let through, for `match_cores`. Throws TypeError or ValueError.
 ParamValues bind_params(const UfuncSpec& ufunc, std::span<const Keyword> keywords);
 

@@ -24,25 +24,6 @@ std::string to_string(InputType type) {
 namespace detail {
 namespace {
 
-/// For each input and then each output, the loop type that the caller demands.
-using Fixed = std::vector<std::optional<DType>>;
-
-Fixed fixed_types(const UfuncSpec& ufunc, const ResolveRequest& request) {
-  const TypeSignature& signature = *request.signature;
-  if (signature.empty()) {
-    Fixed fixed(ufunc.nin());
-    fixed.resize(ufunc.nin() + ufunc.nout(), request.dtype);
-    return fixed;
-  }
-  if (request.dtype) throw TypeError(concat(ufunc.name, ": give dtype or signature, not both"));
-  if (signature.operands().size() != ufunc.nin() + ufunc.nout() ||
-      signature.input_count().value_or(ufunc.nin()) != ufunc.nin()) {
-    throw TypeError(concat(ufunc.name, ": the signature must have ", count_of(ufunc.nin(), "input"), " and ",
-                           count_of(ufunc.nout(), "output"), ", as in ", to_string(ufunc.loops[0])));
-  }
-  return signature.operands();
-}
-
 /// What the map has for the first input, if it has the same for them all.
 template <class Value>
 const Value* shared_by(std::span<const InputType> inputs, const std::map<DType, Value>& by_type) {
@@ -180,6 +161,23 @@ void check_cast(const UfuncSpec& ufunc, const LoopTypes& loop, const Cast& cast,
 
 }  // namespace
 
+Fixed fixed_types(const UfuncSpec& ufunc, const ResolveRequest& request) {
+  const TypeSignature& signature = *request.signature;
+  if (signature.empty()) {
+    Fixed fixed(ufunc.nin());
+    fixed.resize(ufunc.nin() + ufunc.nout(), request.dtype);
+    return fixed;
+  }
+  if (request.dtype) throw TypeError(concat(ufunc.name, ": give dtype or signature, not both"));
+  if (signature.operands().size() != ufunc.nin() + ufunc.nout() ||
+      signature.input_count().value_or(ufunc.nin()) != ufunc.nin()) {
+    throw TypeError(concat(ufunc.name, ": the signature must have ", count_of(ufunc.nin(), "input"), " and ",
+                           count_of(ufunc.nout(), "output"),
+                           ufunc.loops.empty() ? "" : ", as in " + to_string(ufunc.loops[0])));
+  }
+  return signature.operands();
+}
+
 void check_operand_counts(const UfuncSpec& ufunc, std::size_t inputs, std::size_t outputs) {
   if (inputs != ufunc.nin()) {
     throw TypeError(
@@ -201,8 +199,12 @@ Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request) {
   const auto index = search(ufunc, inputs, fixed);
   if (!index) throw_no_loop(ufunc, request, fixed);
 
-  Resolution resolution{.index = *index, .loop = ufunc.loops[*index]};
-  const LoopTypes& loop = resolution.loop;
+  return judge_casts(ufunc, *index, ufunc.loops[*index], inputs, request);
+}
+
+Resolution judge_casts(const UfuncSpec& ufunc, std::size_t index, const LoopTypes& loop,
+                       std::span<const InputType> inputs, const ResolveRequest& request) {
+  Resolution resolution{.index = index, .loop = loop};
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (inputs[i].is_weak() && holds_kind_of(inputs[i], loop.inputs[i])) continue;
     if (inputs[i].dtype() != loop.inputs[i])

@@ -26,6 +26,14 @@ void check_operand_counts(const UfuncSpec& ufunc, std::size_t inputs, std::size_
 /// Throws TypeError, or its kinds NoLoopError, CastingError and MissingAstypeError.
 Resolution resolve(const UfuncSpec& ufunc, const ResolveRequest& request);
 
+/// For each input and then each output, the loop type that the caller demands.
+using Fixed = std::vector<std::optional<DType>>;
+
+/// The first and last steps of `resolve`, for a ufunc that finds its loop in another way.
+Fixed fixed_types(const UfuncSpec& ufunc, const ResolveRequest& request);
+Resolution judge_casts(const UfuncSpec& ufunc, std::size_t index, const LoopTypes& loop,
+                       std::span<const InputType> inputs, const ResolveRequest& request);
+
 /// Whether a weak integer that does not fit the loop sends the call to another, and so is no error.
 /// The signature must have passed `resolve`.
 inline bool compares_any_integer(const UfuncSpec& ufunc, const TypeSignature& signature) {

@@ -84,7 +84,7 @@ struct UfuncSpec {
   std::string doc;
   /// The C++ functor; empty in a hand-written plugin.
   std::string kernel;
-  /// Never empty, and all with the same numbers of inputs and outputs.
+  /// Empty only for some fused ufuncs, and all with the same numbers of inputs and outputs.
   std::vector<LoopTypes> loops;
   /// By output type.
   std::map<DType, double> max_ulp;
@@ -106,8 +106,10 @@ struct UfuncSpec {
   std::vector<std::pair<std::size_t, SizeExpression>> computed_dims;
   std::optional<ScratchSpec> scratch;
 
-  std::size_t nin() const { return loops.front().inputs.size(); }
-  std::size_t nout() const { return loops.front().outputs.size(); }
+  std::size_t nin() const { return loops.empty() ? signature.input_count : loops.front().inputs.size(); }
+  std::size_t nout() const {
+    return loops.empty() ? signature.operands.size() - nin() : loops.front().outputs.size();
+  }
   bool is_generalized() const { return !signature.dims.empty(); }
   bool can_reduce() const { return nin() == 2 && nout() == 1 && !is_generalized(); }
   /// The output-only dimensions that have no expression.

@@ -1,6 +1,5 @@
 #include "typetables/src/table_keys.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "typetables/src/dtype_facts.hpp"
@@ -10,13 +9,8 @@
 namespace ufkit::detail {
 namespace {
 
-/// Python passes parameters beside these, and beside those of NumPy's methods.
-constexpr std::array<std::string_view, 16> call_keywords{
-    "out",      "where",  "dtype",  "signature",     "casting", "order", "axes",  "axis",
-    "keepdims", "params", "errors", "scratch_limit", "device",  "queue", "subok", "initial"};
-
 void check_keyword(const JsonNode& node, const std::string& name) {
-  if (std::ranges::count(call_keywords, name) > 0)
+  if (is_call_keyword(name))
     node.fail(concat(quote(name), " is a keyword of every call; choose another name"));
 }
 

@@ -27,6 +27,19 @@ struct OperatorTraits<Array> {
   }
 };
 
+template <>
+struct OperatorTraits<Traced> {
+  template <class... Operands>
+    requires SomeTraced<Operands...>
+  static Traced apply(const Ufunc& ufunc, const Operands&... operands) {
+    return ufunc.trace({TracedInput(operands)...}, {.is_operator = true})[0];
+  }
+  template <std::convertible_to<TracedInput> Value>
+  static void apply_in_place(const Ufunc& ufunc, Traced& target, const Value& value) {
+    target = apply(ufunc, target, value);
+  }
+};
+
 namespace detail {
 
 template <class Owner, class... Operands>

@@ -11,9 +11,11 @@
 
 namespace ufkit {
 
+class Traced;
+
 using Input = std::variant<Array, Scalar>;
 template <class T>
-concept InputLike = std::convertible_to<const T&, Input>;
+concept InputLike = !std::same_as<T, Traced> && std::convertible_to<const T&, Input>;
 
 /// One array, or an entry for each output, with std::nullopt for those to allocate.
 using Outputs = SmallList<std::optional<Array>>;

@@ -11,6 +11,7 @@
 #include "ufkit/call_options.hpp"
 #include "ufkit/methods.hpp"
 #include "ufkit/registry.hpp"
+#include "ufkit/traced.hpp"
 
 namespace ufkit {
 
@@ -40,6 +41,21 @@ class Ufunc : public UfuncInfo {
     return call(std::span(inputs.begin(), inputs.size()), options);
   }
 
+  /// The same calls inside a function that `fuse` is tracing.
+  template <SomeTraced X>
+  Traced operator()(const X& x, const StepOptions& options = {}) const {
+    return trace_for_one({x}, options);
+  }
+  template <class X, SomeTraced<X> Y>
+  Traced operator()(const X& x, const Y& y, const StepOptions& options = {}) const {
+    return trace_for_one({x, y}, options);
+  }
+  template <class X, class Y, SomeTraced<X, Y> Z>
+  Traced operator()(const X& x, const Y& y, const Z& z, const StepOptions& options = {}) const {
+    return trace_for_one({x, y, z}, options);
+  }
+  std::vector<Traced> trace(const std::vector<TracedInput>& inputs, const StepOptions& options = {}) const;
+
   // NumPy's methods. The first three need an elementwise ufunc with two inputs and one output.
 
   Array reduce(const Array& x, const ReduceOptions& options = {}) const;
@@ -55,6 +71,7 @@ class Ufunc : public UfuncInfo {
           const AtOptions& options = {}) const;
 
  private:
+  Traced trace_for_one(const std::vector<TracedInput>& inputs, const StepOptions& options) const;
   Array call_for_one(std::initializer_list<Input> inputs, const CallOptions& options) const;
 };
 

@@ -1,7 +1,6 @@
 // Elements in memory, with no owner and no queue: what the steps of a call work on.
 #pragma once
 
-
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <span>

@@ -1,5 +1,5 @@
-// The batch is cut into tiles of lines along one of its axes. Lines that lie side by side are folded together,
-// with a call of the vector loop for each step. Others go to the loop's own reduce or scan.
+// The batch is cut into tiles of lines along one of its axes. Lines that lie side by side are folded
+// together, with a call of the vector loop for each step. Others go to the loop's own reduce or scan.
 #include "core/src/cpu/folds.hpp"
 
 #include <array>
@@ -34,7 +34,11 @@ struct Tile {
 class Folder {
  public:
   Folder(const BoundLoop& loop, const Plan& batch, const FoldLines& lines)
-      : loop_(loop), batch_(batch), lines_(lines), size_(facts(batch.dtypes[result]).size), stored_size_(facts(batch.dtypes[line]).size) {
+      : loop_(loop),
+        batch_(batch),
+        lines_(lines),
+        size_(facts(batch.dtypes[result]).size),
+        stored_size_(facts(batch.dtypes[line]).size) {
     const std::int64_t alignment = alignment_of(batch.dtypes[line]);
     is_aligned_ = is_aligned(batch.view(line), alignment) && lines.step % alignment == 0;
     const bool has_own = (lines.keeps_steps ? loop.code.scan : loop.code.reduce) != nullptr;
@@ -52,7 +56,10 @@ class Folder {
   }
 
   void run() const {
-    const std::int64_t width = goes_by_steps_ ? capacity() : std::max<std::int64_t>(1, (needs_buffer() ? capacity() : elements_per_call) / lines_.length);
+    const std::int64_t width =
+        goes_by_steps_
+            ? capacity()
+            : std::max<std::int64_t>(1, (needs_buffer() ? capacity() : elements_per_call) / lines_.length);
     const std::int64_t across = batch_.shape[axis_];
     const std::int64_t others = element_count(batch_.shape) / across;
     share_if_slow((across + width - 1) / width * others, 1, [&](std::int64_t begin, std::int64_t end) {
@@ -71,11 +78,14 @@ class Folder {
 
   /// A loop reorders only a contiguous line, and a strided one should be as accurate.
   bool needs_buffer() const {
-    return is_cast() || !is_aligned_ || (lines_.may_reorder && !lines_.keeps_steps && lines_.step != size_ && lines_.length > stretch_steps);
+    return is_cast() || !is_aligned_ ||
+           (lines_.may_reorder && !lines_.keeps_steps && lines_.step != size_ &&
+            lines_.length > stretch_steps);
   }
 
   Tile locate(std::int64_t first, std::int64_t other, std::int64_t width) const {
-    Tile tile{{batch_.data[start], batch_.data[line], batch_.data[result]}, std::min(width, batch_.shape[axis_] - first)};
+    Tile tile{{batch_.data[start], batch_.data[line], batch_.data[result]},
+              std::min(width, batch_.shape[axis_] - first)};
     for (int axis = batch_.ndim() - 1; axis >= 0; --axis) {
       const std::int64_t position = axis == axis_ ? first : other % batch_.shape[axis];
       if (axis != axis_) other /= batch_.shape[axis];
@@ -92,7 +102,8 @@ class Folder {
     std::array<Buffer, 2> staging;
     char* stored = is_contiguous ? patch.data : is_cast() ? reinterpret_cast<char*>(&staging) : buffer.data();
     if (!is_contiguous) gather(patch, stored, extent, stored_size_);
-    if (is_cast()) cast(batch_.dtypes[line], stored, batch_.dtypes[result], buffer.data(), extent.rows * extent.columns);
+    if (is_cast())
+      cast(batch_.dtypes[line], stored, batch_.dtypes[result], buffer.data(), extent.rows * extent.columns);
     return buffer.data();
   }
 
@@ -123,15 +134,19 @@ class Folder {
     for (std::int64_t step = 0; step < lines_.length; ++step) {
       const bool is_last = step + 1 == lines_.length;
       const bool ends_stretch = is_last || (step + 1) % stretch == 0;
-      char* values = fetch({tile.data[line] + step * lines_.step, 0, stride(line)}, extent, part == nullptr ? parts : fetched);
+      char* values = fetch({tile.data[line] + step * lines_.step, 0, stride(line)}, extent,
+                           part == nullptr ? parts : fetched);
       // A scan in place is about to overwrite the line.
-      if (part != nullptr || (lines_.keeps_steps && !ends_stretch)) values = combine(part, values, parts.data(), tile.count);
+      if (part != nullptr || (lines_.keeps_steps && !ends_stretch))
+        values = combine(part, values, parts.data(), tile.count);
       part = ends_stretch ? nullptr : values;
       if (!ends_stretch && !lines_.keeps_steps) continue;
 
       const bool writes = is_last || lines_.keeps_steps;
       char* target = tile.data[result] + step * lines_.result_step;
-      values = combine(total, values, writes && writes_in_place ? target : (ends_stretch ? totals : fetched).data(), tile.count);
+      values =
+          combine(total, values,
+                  writes && writes_in_place ? target : (ends_stretch ? totals : fetched).data(), tile.count);
       if (writes && !writes_in_place) scatter(values, {target, 0, stride(result)}, extent, size_);
       if (ends_stretch) total = values;
     }
@@ -155,7 +170,8 @@ class Folder {
     piece.step = size_;
     for (std::int64_t done = 0; done < lines_.length; done += piece.length) {
       piece.length = std::min(capacity(), lines_.length - done);
-      plan.data[line] = fetch({tile.data[line] + done * lines_.step, stride(line), lines_.step}, {tile.count, piece.length}, buffer);
+      plan.data[line] = fetch({tile.data[line] + done * lines_.step, stride(line), lines_.step},
+                              {tile.count, piece.length}, buffer);
       plan.strides[line] = piece.length * size_;
       plan.data[result] = tile.data[result] + done * lines_.result_step;
       if (done > 0) {  // the tile is then one line
@@ -179,6 +195,8 @@ class Folder {
 
 }  // namespace
 
-void fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines) { Folder(loop, batch, lines).run(); }
+void fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines) {
+  Folder(loop, batch, lines).run();
+}
 
 }  // namespace ufkit::detail::cpu

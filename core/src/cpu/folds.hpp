@@ -8,8 +8,8 @@ namespace ufkit::detail::cpu {
 /// A line that may be reordered and that the loop has a reduce for must be no longer than this.
 inline constexpr std::int64_t longest_reordered_line = 512;
 
-/// As `call_fold`, but the loop needs only `map`, and the lines may have any type and alignment. Threads share
-/// whole lines, so their number changes no result.
+/// As `call_fold`, but the loop needs only `map`, and the lines may have any type and alignment. Threads
+/// share whole lines, so their number changes no result.
 void fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines);
 
 }  // namespace ufkit::detail::cpu

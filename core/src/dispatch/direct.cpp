@@ -5,8 +5,10 @@
 #include "core/src/array/state.hpp"
 #include "core/src/cpu/blocked.hpp"
 #include "core/src/cpu/casts.hpp"
+#include "core/src/dispatch/binding.hpp"
 #include "core/src/dispatch/host.hpp"
 #include "core/src/dispatch/operands.hpp"
+#include "core/src/fusion/fused_entry.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::detail {
@@ -69,6 +71,9 @@ const LoopTypes* DirectCall::prepare(std::int64_t count, std::optional<DType> dt
       is_buffered_ |= operand.scalar != nullptr;
     }
   }
+  if (ufunc_.is_fused() && as_fused(ufunc_).needs_lowering(
+                               std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&InputType::is_weak))))
+    return nullptr;
   resolution_ = &ufunc_.resolve({{inputs.data(), inputs.size()},
                                  {outputs.data(), outputs.size()},
                                  dtype,
@@ -78,14 +83,13 @@ const LoopTypes* DirectCall::prepare(std::int64_t count, std::optional<DType> dt
   is_buffered_ |= !resolution_->casts.empty();
   const bool is_small = count <= most_buffered_elements &&
                         count * static_cast<std::int64_t>(spec.nin() + spec.nout()) <= most_buffered_elements;
-  if ((is_buffered_ && !is_small) || !spec.errors[resolution_->index].empty()) return nullptr;
+  if ((is_buffered_ && !is_small) || !ufunc_.errors(resolution_->index).empty()) return nullptr;
   const ufkit_entry_points& code = ufunc_.bind(resolution_->index).cpu;
   return code.map == nullptr || (code.flags & UFKIT_TAKES_STRIDES) != 0 ? nullptr : &resolution_->loop;
 }
 
 bool DirectCall::run() const {
-  const BoundLoop loop{ufunc_.spec().name, resolution_->loop, ufunc_.bind(resolution_->index).cpu,
-                       ufunc_.library_path().c_str()};
+  const BoundLoop loop = bind(ufunc_, resolution_->index, DeviceKind::cpu);
   if (is_buffered_) return run_buffered(loop);
   PerOperand<char*> data;
   for (const Operand& operand : operands_) data.push_back(operand.data);

@@ -13,6 +13,7 @@
 #include "core/src/dispatch/place.hpp"
 #include "core/src/dispatch/staging.hpp"
 #include "core/src/dispatch/unfit_integers.hpp"
+#include "core/src/fusion/fused_entry.hpp"
 #include "typetables/src/text.hpp"
 
 namespace ufkit::detail {
@@ -21,14 +22,8 @@ namespace {
 const Resolution& resolve_call(const UfuncEntry& ufunc, std::span<const Input> inputs,
                                const CallOptions& options, DeviceKind device) {
   PerOperand<InputType> types;
-  for (const Input& input : inputs) {
-    const auto* scalar = std::get_if<Scalar>(&input);
-    if (scalar == nullptr) {
-      types.push_back(state_of(std::get<Array>(input)).dtype);
-    } else {
-      types.push_back(inputs.size() == 1 ? scalar->dtype() : scalar->type());
-    }
-  }
+  for (const Input& input : inputs)
+    types.push_back(inputs.size() == 1 ? type_of(input).dtype() : type_of(input));
   PerOperand<std::optional<DType>> out;
   for (const auto& given : options.out)
     out.push_back(given ? std::optional(state_of(*given).dtype) : std::nullopt);
@@ -59,7 +54,7 @@ Scalars convert_scalars(const BoundLoop& loop, std::span<const Input> inputs) {
 
 /// The call once it has a place, a loop and checked arguments.
 struct Call {
-  const UfuncSpec& ufunc;
+  const UfuncEntry& ufunc;
   std::size_t loop_index;
   const GivenArrays& arrays;
   const CallOptions& options;
@@ -132,6 +127,9 @@ void check_outputs_and_mask(std::string_view ufunc, const GivenArrays& arrays) {
 }
 
 Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const CallOptions& options) {
+  if (entry.is_fused() &&
+      as_fused(entry).needs_lowering(std::ranges::any_of(inputs, &InputType::is_weak, type_of)))
+    return call_lowered(as_fused(entry), inputs, options);
   const UfuncSpec& ufunc = entry.spec();
   const GivenArrays arrays = given_arrays(inputs, options);
   const Placement placement = place(ufunc.name, arrays, options);
@@ -161,7 +159,7 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
     const auto scalars = convert_scalars(loop, inputs);
     Staging staging(placement, options);
     staging.add_inputs(inputs, scalars);
-    run({ufunc, resolution.index, arrays, options, placement.queue}, geometry, loop, staging);
+    run({entry, resolution.index, arrays, options, placement.queue}, geometry, loop, staging);
     return staging.deliver();
   };
   return has_cores

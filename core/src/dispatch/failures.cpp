@@ -28,14 +28,13 @@ const FailureInfo* Failures::wait(std::uint64_t& index) const {
   const auto failure = slot_ == &on_host_ ? on_host_ : on_device_.item().as<std::uint64_t>();
   if (failure == UFKIT_NO_FAILURE) return nullptr;
 
-  const std::vector<FailureInfo>& errors = ufunc_.errors[loop_];
   const std::size_t code = failure & 0xff;
-  if (code == 0 || code > errors.size()) {
+  if (code == 0 || code > errors_.size()) {
     throw LoopError(concat(ufunc_.name, ": the loop signalled the error code ", code,
-                           ", but its table lists ", count_of(errors.size(), "error")));
+                           ", but its table lists ", count_of(errors_.size(), "error")));
   }
   index = failure >> 8;
-  return &errors[code - 1];
+  return &errors_[code - 1];
 }
 
 void Failures::raise_any(std::string_view method) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/src/dispatch/plan.hpp"
-#include "typetables/src/table.hpp"
+#include "registry/src/ufunc_entry.hpp"
 #include "ufkit/ufunc.hpp"
 
 namespace ufkit::detail {
@@ -11,10 +11,10 @@ namespace ufkit::detail {
 class Failures {
  public:
   /// The shape, which is the call's or a gufunc's batch, must outlive this.
-  Failures(const UfuncSpec& ufunc, std::size_t loop, Errors policy, Dims shape, bool keeps_order,
+  Failures(const UfuncEntry& ufunc, std::size_t loop, Errors policy, Dims shape, bool keeps_order,
            const Queue& queue)
-      : ufunc_(ufunc), loop_(loop), shape_(shape) {
-    if (policy == Errors::raise && !ufunc.errors[loop].empty()) prepare(keeps_order, queue);
+      : ufunc_(ufunc.spec()), errors_(ufunc.errors(loop)), shape_(shape) {
+    if (policy == Errors::raise && !errors_.empty()) prepare(keeps_order, queue);
   }
   Failures(const Failures&) = delete;
   Failures& operator=(const Failures&) = delete;
@@ -33,7 +33,7 @@ class Failures {
   void prepare(bool keeps_order, const Queue& queue);
 
   const UfuncSpec& ufunc_;
-  std::size_t loop_;
+  const std::vector<FailureInfo>& errors_;
   Dims shape_;
   Indexing indexing_;
   std::uint64_t on_host_ = UFKIT_NO_FAILURE;

@@ -24,7 +24,11 @@ struct Arranged {
 };
 
 Arranged arrange(const View& view, const OperandLayout& operand, const Shape& batch) {
-  Arranged arranged{view.data, view.dtype, {batch.begin(), batch.end()}, Few<std::int64_t>(batch.size() - operand.batch_axes.size()), view.is_constant};
+  Arranged arranged{view.data,
+                    view.dtype,
+                    {batch.begin(), batch.end()},
+                    Few<std::int64_t>(batch.size() - operand.batch_axes.size()),
+                    view.is_constant};
   // An operand with no elements may have no memory to step through.
   const bool is_empty = element_count(view.shape) == 0;
   const auto stride = [&](std::size_t axis) {
@@ -107,7 +111,8 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
       for (std::size_t axis = 0; axis < shape.size(); ++axis)
         operand.strides[axis] = staged.broadcast_stride(axis, shape.size());
     }
-    batch.push_back({operand.data, operand_type(loop.types, i), layout.batch, {operand.strides.data(), rank}});
+    batch.push_back(
+        {operand.data, operand_type(loop.types, i), layout.batch, {operand.strides.data(), rank}});
     cores.ndims.push_back(static_cast<std::int32_t>(operand.shape.size() - rank));
     for (std::size_t axis = rank; axis < operand.shape.size(); ++axis) {
       cores.shapes.push_back(operand.shape[axis]);

@@ -14,9 +14,10 @@ namespace ufkit::detail {
 namespace {
 
 struct Host : ufkit_host {
-  explicit Host(const Queue& call_queue)
+  Host(const BoundLoop& call_loop, const Queue& call_queue)
       : ufkit_host{sizeof(ufkit_host), cpu::isa(), cpu::thread_count(), -1,      0, 0,
                    run_tasks,          lend,       run_range,           run_team},
+        loop(call_loop),
         queue(call_queue) {}
 
   static void run_tasks(std::int64_t count, void (*task)(void*, std::int64_t), void* context) {
@@ -44,6 +45,7 @@ struct Host : ufkit_host {
     }
   }
 
+  const BoundLoop& loop;
   const Queue& queue;
   mutable std::vector<std::shared_ptr<void>> lent;
 };
@@ -64,6 +66,8 @@ void enter(const BoundLoop& loop, const ufkit_plan& plan, const Host& host) {
   try {
     status = loop.code.map(&plan, &host);
   } catch (const std::exception& error) {
+    if (loop.context != nullptr && dynamic_cast<const Error*>(&error) != nullptr)
+      throw;  // a fused step has named itself
     throw_failure(loop, host.queue, {UFKIT_FAILED, error.what()});
   } catch (...) {
     throw_failure(loop, host.queue, {UFKIT_FAILED, "it threw something that is no std::exception"});
@@ -110,6 +114,9 @@ class ContiguousPlan : public ufkit_plan {
 
 }  // namespace
 
+const BoundLoop& loop_of(const ufkit_host& host) { return static_cast<const Host&>(host).loop; }
+const Queue& queue_of(const ufkit_host& host) { return static_cast<const Host&>(host).queue; }
+
 void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores) {
   ufkit_plan described =
       describe(loop, plan.shape, plan.data.data(), plan.strides.data(), plan.dtypes.data());
@@ -135,7 +142,7 @@ void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const
     described.scratch_limit = cores->scratch_limit;
     described.may_reorder = cores->may_reorder ? 1 : 0;
   }
-  Host host(queue);
+  Host host(loop, queue);
   if (queue.device().is_cpu()) {
     enter(loop, described, host);
     return;
@@ -163,7 +170,7 @@ void call_contiguous_maps(const BoundLoop& loop, std::int64_t count,
   std::array<char*, UFKIT_MAX_OPERANDS> data{};
   const ContiguousPlan plan(loop, data.data(), count, loop.error_slot);
   const Queue queue;
-  const Host host(queue);
+  const Host host(loop, queue);
   calls(data.data(), [&] { enter(loop, plan, host); });
 }
 
@@ -171,7 +178,7 @@ std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std:
   const Queue queue;
   std::uint64_t failure = UFKIT_NO_FAILURE;
   enter(loop, ContiguousPlan(loop, data, count, loop.error_slot == nullptr ? nullptr : &failure),
-        Host(queue));
+        Host(loop, queue));
   if (failure != UFKIT_NO_FAILURE && failure >> 8 >= static_cast<std::uint64_t>(count)) {
     throw_failure(loop, queue, {UFKIT_FAILED, "it signalled an error at an index outside its plan"});
   }

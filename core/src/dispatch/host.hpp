@@ -27,6 +27,10 @@ struct FoldLines {
   bool may_reorder;
 };
 
+/// For an entry point of ufkit's own: the call that it was given this host for.
+const BoundLoop& loop_of(const ufkit_host& host);
+const Queue& queue_of(const ufkit_host& host);
+
 /// The plan must be one that the loop takes as it is.
 void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores = nullptr);
 

@@ -19,6 +19,8 @@ struct BoundLoop {
   const ufkit_param* params = nullptr;
   /// On the call's device, or null if failures are not wanted. With one, plans must carry an index.
   std::uint64_t* error_slot = nullptr;
+  /// What a fused loop's entry points work from.
+  const void* context = nullptr;
 
   /// Whether it does that itself.
   bool takes(std::uint32_t flag) const {

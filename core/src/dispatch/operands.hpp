@@ -26,6 +26,11 @@ struct GivenArray {
   }
 };
 
+inline InputType type_of(const Input& input) {
+  const auto* scalar = std::get_if<Scalar>(&input);
+  return scalar == nullptr ? state_of(std::get<Array>(input)).dtype : scalar->type();
+}
+
 inline bool has_core_keywords(const CallOptions& options) {
   return options.axis || !options.axes.empty() || options.keepdims;
 }

@@ -32,6 +32,13 @@ struct Program {
     std::vector<Param> params{};
     /// The fused loop's code for the step's first error, less one. Earlier steps have lower codes.
     int error_offset = 0;
+
+    void read_params(const ufkit_param* of_plan, ufkit_param* own) const {
+      for (const Param& param : params) {
+        const auto* position = std::get_if<std::size_t>(&param);
+        *own++ = position == nullptr ? std::get<ufkit_param>(param) : of_plan[*position];
+      }
+    }
   };
 
   /// The inputs come first.

@@ -11,17 +11,22 @@ namespace detail {
 namespace {
 
 std::size_t checked_line_axis(const Reduction& reduction, std::int64_t axis, const Array& array) {
-  if (array.ndim() == 0) throw TypeError(concat(reduction.name(), " needs an array with an axis, not a scalar"));
+  if (array.ndim() == 0)
+    throw TypeError(concat(reduction.name(), " needs an array with an axis, not a scalar"));
   const std::size_t checked = checked_axis(reduction.name(), axis, array);
   reduction.require_uniform_loop();
   return checked;
 }
 
-Block lines_along(const Block& block, std::size_t axis) { return block.moving_last(axis).squeezed(0, block.shape.size() - 1); }
+Block lines_along(const Block& block, std::size_t axis) {
+  return block.moving_last(axis).squeezed(0, block.shape.size() - 1);
+}
 
 /// Each runs to the next index, or the axis' end, and has at least its first element.
 std::vector<Segment> segments_from(const std::string& method, const Array& indices, std::int64_t length) {
-  if (indices.ndim() != 1) throw ShapeError(concat(method, ": indices must have one axis, but have shape ", to_string(indices.shape())));
+  if (indices.ndim() != 1)
+    throw ShapeError(
+        concat(method, ": indices must have one axis, but have shape ", to_string(indices.shape())));
   if (indices.size() > 0 && kind_of(indices.dtype()) >= DTypeKind::floating)
     throw TypeError(concat(method, ": indices must be integers, not ", to_string(indices.dtype())));
   const Array host = host_indices(method, indices);
@@ -30,7 +35,8 @@ std::vector<Segment> segments_from(const std::string& method, const Array& indic
   segments.reserve(begins.size());
   for (std::size_t i = 0; i < begins.size(); ++i) {
     if (begins[i] < 0 || begins[i] >= length)
-      throw IndexError(concat(method, ": index ", begins[i], ", at position ", i, ", is outside [0, ", length, ')'));
+      throw IndexError(
+          concat(method, ": index ", begins[i], ", at position ", i, ", is outside [0, ", length, ')'));
     const std::int64_t end = i + 1 < begins.size() ? begins[i + 1] : length;
     segments.push_back({begins[i], end > begins[i] ? end - begins[i] : 1});
   }
@@ -46,7 +52,8 @@ Array Ufunc::accumulate(const Array& x, const AccumulateOptions& options) const 
   const std::size_t axis = checked_line_axis(reduction, options.axis, x);
   reduction.stage(x.shape(), view_of(x), true);
   if (x.size() > 0) {
-    fold_long(reduction.operation(), {nullptr, lines_along(reduction.input(), axis), lines_along(reduction.result(), axis), true, reduction.may_reorder()});
+    fold_long(reduction.operation(), {nullptr, lines_along(reduction.input(), axis),
+                                      lines_along(reduction.result(), axis), true, reduction.may_reorder()});
   }
   return reduction.deliver();
 }

@@ -10,18 +10,22 @@ namespace {
 Block allocate_after(Dims shape, DType dtype, const Queue& queue, std::span<const View> models) {
   const Strides strides = dense_strides(shape, dtype, Order::K, models);
   const auto memory = allocate(element_count(shape) * facts(dtype).size, default_memory(queue), queue);
-  return {static_cast<char*>(memory.get()), dtype, {shape.begin(), shape.end()}, {strides.begin(), strides.end()}, false, memory};
+  return {static_cast<char*>(memory.get()), dtype, {shape.begin(), shape.end()},
+          {strides.begin(), strides.end()}, false, memory};
 }
 
 }  // namespace
 
 Block Block::of(const View& view, Dims shape) {
   Block block{view.data, view.dtype, {shape.begin(), shape.end()}, {}, view.is_constant};
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) block.strides.push_back(view.broadcast_stride(axis, shape.size()));
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    block.strides.push_back(view.broadcast_stride(axis, shape.size()));
   return block;
 }
 
-Block Block::allocate(Dims shape, DType dtype, const Queue& queue) { return allocate_after(shape, dtype, queue, {}); }
+Block Block::allocate(Dims shape, DType dtype, const Queue& queue) {
+  return allocate_after(shape, dtype, queue, {});
+}
 
 Block Block::allocate_like(DType type, const Queue& queue) const {
   const View model = view();

@@ -5,6 +5,7 @@
 
 #include "core/src/array/view.hpp"
 #include "ufkit/queue.hpp"
+#include "ufkit/scalar.hpp"
 
 namespace ufkit::detail {
 
@@ -20,6 +21,10 @@ struct Block {
   /// The view, broadcast to the shape.
   static Block of(const View& view, Dims shape);
   static Block of(const View& view) { return of(view, view.shape); }
+  /// A constant, which borrows the value.
+  static Block of(const Scalar& value) {
+    return {static_cast<char*>(const_cast<void*>(value.data())), value.dtype(), {}, {}, true};
+  }
   /// Uninitialised, in C order.
   static Block allocate(Dims shape, DType dtype, const Queue& queue);
 

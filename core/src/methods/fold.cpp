@@ -26,18 +26,21 @@ bool cuda_takes(const Operation& operation, const Block& lines) {
   const ufkit_entry_points& code = operation.loop().code;
   const char* casts = (code.flags & UFKIT_FOLDS_CAST) == 0 || code.casts == nullptr ? nullptr : code.casts[1];
   return is_aligned_for(lines.view(), operation.queue()) &&
-         (lines.dtype == operation.result_type() || (casts != nullptr && std::strchr(casts, type_char(lines.dtype)) != nullptr));
+         (lines.dtype == operation.result_type() ||
+          (casts != nullptr && std::strchr(casts, type_char(lines.dtype)) != nullptr));
 }
 
 }  // namespace
 
 bool has_own_folds(const Operation& operation) {
-  return operation.is_uniform() && operation.loop().code.reduce != nullptr && operation.loop().code.scan != nullptr;
+  return operation.is_uniform() && operation.loop().code.reduce != nullptr &&
+         operation.loop().code.scan != nullptr;
 }
 
 void fold(const Operation& operation, const Fold& work) {
   const DType dtype = operation.result_type();
-  if (!operation.is_uniform() || work.result.dtype != dtype || !(operation.on_cpu() || has_own_folds(operation))) {
+  if (!operation.is_uniform() || work.result.dtype != dtype ||
+      !(operation.on_cpu() || has_own_folds(operation))) {
     fold_by_steps(operation, work);
     return;
   }
@@ -52,7 +55,8 @@ void fold(const Operation& operation, const Fold& work) {
   const View start = work.start == nullptr ? View{.dtype = dtype, .is_constant = true} : work.start->view();
   Plan batch = operation.plan(firsts.shape, {start, firsts.view(), results.view()});
   if (work.start == nullptr) batch.constants = 0;
-  const FoldLines lines{work.lines.length(), work.lines.step(), work.keeps_steps ? work.result.step() : 0, work.keeps_steps, work.may_reorder};
+  const FoldLines lines{work.lines.length(), work.lines.step(), work.keeps_steps ? work.result.step() : 0,
+                        work.keeps_steps, work.may_reorder};
   if (operation.on_cpu()) {
     cpu::fold(operation.loop(), batch, lines);
   } else {

@@ -2,13 +2,19 @@
 
 #include <algorithm>
 
+#include "ufkit/errors.hpp"
+
 namespace ufkit::detail {
 
 Operation::Operation(const UfuncEntry& ufunc, std::size_t loop, std::span<const Keyword> params,
                      Errors errors, const Queue& queue)
     : queue_(queue),
       loop_(bind(ufunc, loop, queue.device().kind())),
-      failures_(ufunc.spec(), loop, errors, {}, false, queue) {
+      failures_(ufunc, loop, errors, {}, false, queue) {
+  if (ufunc.is_fused() && !ufunc.spec().params.empty())
+    throw TypeError(
+        ufunc.spec().name +
+        " is fused and has parameters, so it has no methods but outer. Fuse it with their values fixed");
   convert_params(ufunc.spec(), bind_params(ufunc.spec(), params), params_);
   loop_.params = params_.data();
   loop_.error_slot = failures_.slot();

@@ -10,7 +10,8 @@ namespace ufkit::detail {
 class Operation {
  public:
   /// It borrows the entry and the queue.
-  Operation(const UfuncEntry& ufunc, std::size_t loop, std::span<const Keyword> params, Errors errors, const Queue& queue);
+  Operation(const UfuncEntry& ufunc, std::size_t loop, std::span<const Keyword> params, Errors errors,
+            const Queue& queue);
 
   const BoundLoop& loop() const { return loop_; }
   const Queue& queue() const { return queue_; }

@@ -25,8 +25,10 @@ Input extended(const Input& input, std::size_t axes) {
 Results Ufunc::outer(const Input& a, const Input& b, const CallOptions& options) const {
   const detail::UfuncSpec& spec = entry().spec();
   if (spec.is_generalized())
-    throw TypeError(detail::concat(name(), ".outer needs an elementwise ufunc, not one with the signature ", spec.signature.text));
-  if (nin() != 2) throw ValueError(detail::concat(name(), ".outer needs a ufunc with two inputs, not ", nin()));
+    throw TypeError(detail::concat(name(), ".outer needs an elementwise ufunc, not one with the signature ",
+                                   spec.signature.text));
+  if (nin() != 2)
+    throw ValueError(detail::concat(name(), ".outer needs a ufunc with two inputs, not ", nin()));
   const auto* second = std::get_if<Array>(&b);
   return call({extended(a, second == nullptr ? 0 : second->shape().size()), extended(b, 0)}, options);
 }

@@ -19,7 +19,8 @@ AxisSet reduced_axes(const Reduction& reduction, const Axes& axes, const Array& 
   const auto& list = axes.list();
   if (!list) {
     for (std::int64_t axis = 0; axis < array.ndim(); ++axis) reduced.set(axis);
-  } else if (array.ndim() > 0 || (*list != Shape{0} && *list != Shape{-1})) {  // the default must suit a 0-d array
+  } else if (array.ndim() > 0 ||
+             (*list != Shape{0} && *list != Shape{-1})) {  // the default must suit a 0-d array
     for (const std::int64_t given : *list) {
       const std::size_t axis = checked_axis(reduction.name(), given, array);
       if (reduced[axis]) throw ValueError(concat(reduction.name(), ": axis ", axis, " is given twice"));
@@ -33,17 +34,17 @@ AxisSet reduced_axes(const Reduction& reduction, const Axes& axes, const Array& 
 
 std::optional<Scalar> identity_of(const UfuncSpec& ufunc, const Reduction& reduction) {
   if (!ufunc.reduction.identity) return std::nullopt;
-  return reduction.as_start(std::visit([](auto value) { return Scalar::typed(value); }, *ufunc.reduction.identity));
+  return reduction.as_start(
+      std::visit([](auto value) { return Scalar::typed(value); }, *ufunc.reduction.identity));
 }
-
-Block constant(const Scalar& value) { return {static_cast<char*>(const_cast<void*>(value.data())), value.dtype(), {}, {}, true}; }
 
 /// The kept axes and then the reduced, without those of size 1.
 Block reduced_last(const Block& block, const AxisSet& reduced) {
   Block sorted{block.data, block.dtype, {}, {}, false, block.owner};
   for (const bool takes_reduced : {false, true}) {
     for (std::size_t axis = 0; axis < block.shape.size(); ++axis) {
-      if (reduced[axis] == takes_reduced && block.shape[axis] != 1) sorted = sorted.with_last_axis(block.shape[axis], block.strides[axis]);
+      if (reduced[axis] == takes_reduced && block.shape[axis] != 1)
+        sorted = sorted.with_last_axis(block.shape[axis], block.strides[axis]);
     }
   }
   return sorted;
@@ -68,7 +69,8 @@ void reduce_trailing(const Operation& operation, const Fold& work) {
   if (rest.shape.size() == kept) rest = rest.with_last_axis(1, 0);
   while (rest.shape.size() > kept + 1) {
     // The longest first, which leaves the least.
-    const auto longest = std::max_element(rest.shape.begin() + static_cast<std::ptrdiff_t>(kept), rest.shape.end());
+    const auto longest =
+        std::max_element(rest.shape.begin() + static_cast<std::ptrdiff_t>(kept), rest.shape.end());
     const Block lines = rest.moving_last(longest - rest.shape.begin());
     const Block totals = lines.at(0).allocate_like(operation.result_type(), operation.queue());
     fold_long(operation, {nullptr, lines, totals, false, true});
@@ -86,15 +88,17 @@ Block flattened(const Operation& operation, const Block& block, std::size_t kept
   return merged(dense, kept);
 }
 
-void reduce_where(const Operation& operation, const Fold& work, const Block& mask, const std::optional<Scalar>& identity) {
+void reduce_where(const Operation& operation, const Fold& work, const Block& mask,
+                  const std::optional<Scalar>& identity) {
   if (!work.may_reorder || !identity) {
     const std::size_t kept = work.result.shape.size();
-    reduce_masked(operation, {work.start, flattened(operation, work.lines, kept), work.result, false, work.may_reorder},
+    reduce_masked(operation,
+                  {work.start, flattened(operation, work.lines, kept), work.result, false, work.may_reorder},
                   flattened(operation, mask, kept));
     return;
   }
   const Block filled = work.lines.allocate_like(operation.result_type(), operation.queue());
-  operation.copy(filled, constant(*identity));
+  operation.copy(filled, Block::of(*identity));
   operation.copy(filled, work.lines, &mask);
   reduce_trailing(operation, {work.start, filled, work.result, false, true});
 }
@@ -103,16 +107,19 @@ void reduce_where(const Operation& operation, const Fold& work, const Block& mas
 Block result_model(const Array& input, const AxisSet& reduced, bool keepdims) {
   Block model{.dtype = input.dtype()};
   for (std::size_t axis = 0; axis < input.shape().size(); ++axis) {
-    if (!reduced[axis] || keepdims) model = model.with_last_axis(reduced[axis] ? 1 : input.shape()[axis], input.strides()[axis]);
+    if (!reduced[axis] || keepdims)
+      model = model.with_last_axis(reduced[axis] ? 1 : input.shape()[axis], input.strides()[axis]);
   }
   return model;
 }
 
-void check_has_no_need_of_start(const Reduction& reduction, const Array& input, const AxisSet& reduced, bool has_mask) {
+void check_has_no_need_of_start(const Reduction& reduction, const Array& input, const AxisSet& reduced,
+                                bool has_mask) {
   constexpr std::string_view remedy = " needs a value to start from, and there is no identity. Pass initial";
   if (has_mask) throw ValueError(concat(reduction.name(), ": where", remedy));
   for (std::size_t axis = 0; axis < input.shape().size(); ++axis) {
-    if (reduced[axis] && input.shape()[axis] == 0) throw ValueError(concat(reduction.name(), ": the empty axis ", axis, remedy));
+    if (reduced[axis] && input.shape()[axis] == 0)
+      throw ValueError(concat(reduction.name(), ": the empty axis ", axis, remedy));
   }
 }
 
@@ -130,14 +137,16 @@ Array Ufunc::reduce(const Array& x, const ReduceOptions& options) const {
                             ", which does not broadcast to the array's, ", to_string(x.shape())));
   }
   const std::optional<Scalar> identity = identity_of(entry().spec(), reduction);
-  const std::optional<Scalar> first = options.initial ? reduction.as_start(*options.initial) : options.use_identity ? identity : std::nullopt;
+  const std::optional<Scalar> first = options.initial        ? reduction.as_start(*options.initial)
+                                      : options.use_identity ? identity
+                                                             : std::nullopt;
   if (!first) check_has_no_need_of_start(reduction, x, reduced, options.where.has_value());
 
   const Block model = result_model(x, reduced, options.keepdims);
   reduction.stage(model.shape, model.view(), false);
   const Operation& operation = reduction.operation();
   const Block result = reduction.result().squeezed(0, model.shape.size());
-  const Block start = first ? constant(*first) : Block{};
+  const Block start = first ? Block::of(*first) : Block{};
   if (x.size() == 0) {
     operation.copy(result, start);
     return reduction.deliver();

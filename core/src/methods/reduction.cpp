@@ -15,7 +15,9 @@ Placement checked_place(std::string_view name, const Input& input, const CallOpt
 }
 
 std::optional<DType> out_type(const CallOptions& options) {
-  return options.out.empty() ? std::nullopt : options.out[0] ? std::optional(options.out[0]->dtype()) : std::nullopt;
+  return options.out.empty() ? std::nullopt
+         : options.out[0]    ? std::optional(options.out[0]->dtype())
+                             : std::nullopt;
 }
 
 /// The loop for the table's accumulator type, if it names one and has it.
@@ -23,7 +25,8 @@ std::size_t computing_loop(const UfuncSpec& ufunc, const Resolution& resolution)
   const auto& wider = ufunc.reduction.accumulator_types;
   const auto found = wider.find(resolution.loop.outputs[0]);
   if (found == wider.end()) return resolution.index;
-  const auto loop = std::ranges::find(ufunc.loops, LoopTypes{{found->second, found->second}, {found->second}});
+  const auto loop =
+      std::ranges::find(ufunc.loops, LoopTypes{{found->second, found->second}, {found->second}});
   return loop == ufunc.loops.end() ? resolution.index : loop - ufunc.loops.begin();
 }
 
@@ -31,24 +34,29 @@ std::size_t computing_loop(const UfuncSpec& ufunc, const Resolution& resolution)
 
 std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array& array) {
   if (axis < -array.ndim() || axis >= array.ndim())
-    throw AxisError(concat(method, ": axis ", axis, " is out of range for an array of shape ", to_string(array.shape())));
+    throw AxisError(
+        concat(method, ": axis ", axis, " is out of range for an array of shape ", to_string(array.shape())));
   return axis < 0 ? axis + array.ndim() : axis;
 }
 
-Reduction::Reduction(const UfuncEntry& ufunc, std::string_view method, const Array& input, CallOptions options)
+Reduction::Reduction(const UfuncEntry& ufunc, std::string_view method, const Array& input,
+                     CallOptions options)
     : ufunc_(ufunc.spec()),
       name_((check_can_reduce(ufunc_, method), ufunc_.name + '.' + std::string(method))),
       input_(input),
       array_(std::get<Array>(input_)),
       options_(std::move(options)),
       placement_(checked_place(name_, input_, options_)),
-      resolution_(ufunc.resolve_reduction(input.dtype(), {options_.dtype, out_type(options_), placement_.queue.device().kind()})),
-      operation_(ufunc, computing_loop(ufunc_, resolution_), options_.params, options_.errors, placement_.queue),
+      resolution_(ufunc.resolve_reduction(
+          input.dtype(), {options_.dtype, out_type(options_), placement_.queue.device().kind()})),
+      operation_(ufunc, computing_loop(ufunc_, resolution_), options_.params, options_.errors,
+                 placement_.queue),
       staging_(placement_, options_) {}
 
 void Reduction::require_uniform_loop() const {
   if (!operation_.is_uniform())
-    throw NoLoopError(concat(name_, " needs a loop of one type, but ", to_string(array_.dtype()), " takes ", to_string(resolution_.loop)));
+    throw NoLoopError(concat(name_, " needs a loop of one type, but ", to_string(array_.dtype()), " takes ",
+                             to_string(resolution_.loop)));
 }
 
 Scalar Reduction::as_start(const Scalar& value) const {
@@ -62,7 +70,8 @@ Scalar Reduction::as_start(const Scalar& value) const {
 void Reduction::stage(Dims shape, const View& model, bool in_place) {
   for (const auto& out : options_.out) {
     if (out && !std::ranges::equal(out->shape(), shape))
-      throw ShapeError(concat(name_, ": out has shape ", to_string(out->shape()), ", but the result has ", to_string(to_shape(shape))));
+      throw ShapeError(concat(name_, ": out has shape ", to_string(out->shape()), ", but the result has ",
+                              to_string(to_shape(shape))));
   }
   staging_.add_inputs({&input_, 1}, {});
   staging_.add_output(shape, resolution_.loop.outputs[0], Order::K, {&model, 1});

@@ -49,8 +49,12 @@ class Reduction {
 /// The options that these methods have in common with a call.
 template <class Options>
 CallOptions as_call_options(const Options& options) {
-  CallOptions call{.dtype = options.dtype, .params = options.params, .errors = options.errors, .device = options.device,
-                   .queue = options.queue, .allocator = options.allocator};
+  CallOptions call{.dtype = options.dtype,
+                   .params = options.params,
+                   .errors = options.errors,
+                   .device = options.device,
+                   .queue = options.queue,
+                   .allocator = options.allocator};
   if (options.out) call.out.push_back(options.out);
   return call;
 }

@@ -13,8 +13,8 @@ namespace {
 /// The plan's operands are the row, the offsets and the rows.
 void move_on_cpu(const Plan& plan, int axis, std::array<char*, 3> data, bool puts) {
   if (axis == plan.ndim() - 1) {
-    cpu::move_displaced({data[0], plan.stride(0, axis), data[1], plan.stride(1, axis)}, data[2], plan.stride(2, axis),
-                        plan.shape[axis], facts(plan.dtypes[0]).size, puts);
+    cpu::move_displaced({data[0], plan.stride(0, axis), data[1], plan.stride(1, axis)}, data[2],
+                        plan.stride(2, axis), plan.shape[axis], facts(plan.dtypes[0]).size, puts);
     return;
   }
   for (std::int64_t i = 0; i < plan.shape[axis]; ++i) {
@@ -39,7 +39,9 @@ void move_rows(const Block& row, const Offsets& offsets, const Block& rows, cons
 }  // namespace
 
 Block take_rows(const Block& row, const Offsets& offsets, const Queue& queue) {
-  Block rows = row.with_last_axis(std::ssize(offsets), INT64_MAX).moving(row.shape.size(), 0).allocate_like(row.dtype, queue);
+  Block rows = row.with_last_axis(std::ssize(offsets), INT64_MAX)
+                   .moving(row.shape.size(), 0)
+                   .allocate_like(row.dtype, queue);
   move_rows(row, offsets, rows, queue, false);
   return rows;
 }
@@ -56,7 +58,8 @@ Array host_indices(std::string_view method, const Array& indices) {
   if (host.dtype() == DType::int64 && state_of(host).is_host_run) return host;
   host = host.astype(DType::int64, {.order = Order::C});
   if (kind == DTypeKind::unsigned_integer) {
-    for (std::int64_t& index : std::span(static_cast<std::int64_t*>(host.data()), host.size())) index = index < 0 ? INT64_MAX : index;
+    for (std::int64_t& index : std::span(static_cast<std::int64_t*>(host.data()), host.size()))
+      index = index < 0 ? INT64_MAX : index;
   }
   return host;
 }

@@ -16,8 +16,8 @@ Block take_rows(const Block& row, const Offsets& offsets, const Queue& queue);
 /// The reverse. The offsets must differ, and the dtypes agree.
 void put_rows(const Block& row, const Offsets& offsets, const Block& rows, const Queue& queue);
 
-/// An array of indices on the host, as int64. A uint64 past that range becomes the largest, which is out of any
-/// axis too. Throws IndexError, in the name of `method`, unless they are integers.
+/// An array of indices on the host, as int64. A uint64 past that range becomes the largest, which is out of
+/// any axis too. Throws IndexError, in the name of `method`, unless they are integers.
 Array host_indices(std::string_view method, const Array& indices);
 
 }  // namespace ufkit::detail

@@ -1,6 +1,6 @@
-// A long segment is folded where it lies. The others go by the binary digits of their lengths: all that have a
-// digit give that many elements to one rectangle, which is folded as any lines are. So the work is in proportion to
-// the elements, and the launches to the logarithm of the longest segment.
+// A long segment is folded where it lies. The others go by the binary digits of their lengths: all that have
+// a digit give that many elements to one rectangle, which is folded as any lines are. So the work is in
+// proportion to the elements, and the launches to the logarithm of the longest segment.
 #include "core/src/methods/segments.hpp"
 
 #include "core/src/methods/rows.hpp"
@@ -14,8 +14,8 @@ constexpr std::int64_t most_in_rectangle = 1 << 24;
 
 }  // namespace
 
-void fold_segments(const Operation& operation, const Block& totals, const Block& lines, std::vector<Segment> segments,
-                   bool may_reorder) {
+void fold_segments(const Operation& operation, const Block& totals, const Block& lines,
+                   std::vector<Segment> segments, bool may_reorder) {
   const Queue& queue = operation.queue();
   const Block by_segment = totals.moving_last(0);
   const std::int64_t row_size = lines.size() / lines.length();
@@ -24,7 +24,8 @@ void fold_segments(const Operation& operation, const Block& totals, const Block&
   for (std::int64_t i = 0; i < std::ssize(segments); ++i) {
     auto& [begin, length] = segments[i];
     // On a GPU, left folds are quicker side by side than one after another.
-    if (length * row_size >= fills_a_launch && (operation.on_cpu() || may_reorder || row_size >= fills_a_launch)) {
+    if (length * row_size >= fills_a_launch &&
+        (operation.on_cpu() || may_reorder || row_size >= fills_a_launch)) {
       const Block total = by_segment.at(i);
       fold_long(operation, {&total, lines.range(begin, length), total, false, may_reorder});
       length = 0;
@@ -36,7 +37,8 @@ void fold_segments(const Operation& operation, const Block& totals, const Block&
   Offsets of_lines;
   const auto fold_rectangle = [&](std::int64_t run) {
     const Block chosen = take_rows(by_segment.at(0), of_totals, queue);
-    fold_long(operation, {&chosen, take_rows(lines.range(0, run), of_lines, queue), chosen, false, may_reorder});
+    fold_long(operation,
+              {&chosen, take_rows(lines.range(0, run), of_lines, queue), chosen, false, may_reorder});
     put_rows(by_segment.at(0), of_totals, chosen, queue);
     of_totals.clear();
     of_lines.clear();

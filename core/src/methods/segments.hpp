@@ -12,9 +12,9 @@ struct Segment {
   std::int64_t length;
 };
 
-/// Folds each segment of the lines into its own row of `totals`, whose first axis counts the segments and whose
-/// others are the lines' batch.
-void fold_segments(const Operation& operation, const Block& totals, const Block& lines, std::vector<Segment> segments,
-                   bool may_reorder);
+/// Folds each segment of the lines into its own row of `totals`, whose first axis counts the segments and
+/// whose others are the lines' batch.
+void fold_segments(const Operation& operation, const Block& totals, const Block& lines,
+                   std::vector<Segment> segments, bool may_reorder);
 
 }  // namespace ufkit::detail

@@ -33,22 +33,26 @@ Shape Selection::full_shape() const {
 
 Selection select(std::string_view method, const Array& array, const std::vector<Array>& indices) {
   if (std::ssize(indices) > array.ndim())
-    throw IndexError(concat(method, ": ", indices.size(), " indices are too many for an array of shape ", to_string(array.shape())));
+    throw IndexError(concat(method, ": ", indices.size(), " indices are too many for an array of shape ",
+                            to_string(array.shape())));
   Selection selection{joint_shape(method, indices), Block::of(view_of(array)), {}};
-  for (Sizes* list : {&selection.row.shape, &selection.row.strides}) list->erase(list->begin(), list->begin() + std::ssize(indices));
+  for (Sizes* list : {&selection.row.shape, &selection.row.strides})
+    list->erase(list->begin(), list->begin() + std::ssize(indices));
   check_shape(selection.full_shape(), DType::complex128);
   selection.offsets.resize(element_count(selection.shape));
 
   for (std::size_t axis = 0; axis < indices.size(); ++axis) {
     Array host = host_indices(method, indices[axis]);
-    if (host.size() != std::ssize(selection.offsets)) host = host.broadcast_to(to_shape(selection.shape)).copy(Order::C);
+    if (host.size() != std::ssize(selection.offsets))
+      host = host.broadcast_to(to_shape(selection.shape)).copy(Order::C);
     const auto* next = static_cast<const std::int64_t*>(host.data());
     const std::int64_t size = array.shape()[axis];
     const std::int64_t stride = array.strides()[axis];
     for (std::int64_t& offset : selection.offsets) {
       const std::int64_t index = *next++;
       if (index < -size || index >= size)
-        throw IndexError(concat(method, ": index ", index, " is out of range for axis ", axis, ", of size ", size));
+        throw IndexError(
+            concat(method, ": index ", index, " is out of range for axis ", axis, ", of size ", size));
       offset += (index < 0 ? index + size : index) * stride;
     }
   }
@@ -64,8 +68,11 @@ Offsets stable_order(const Offsets& offsets) {
   Offsets order(offsets.size());
   std::iota(order.begin(), order.end(), 0);
   Offsets sorted(offsets.size());
-  for (int shift = std::countr_zero(used); shift < static_cast<int>(std::bit_width(used)); shift += digit_bits) {
-    const auto digit = [&](std::int64_t offset) { return (offset - least) >> shift & ((1 << digit_bits) - 1); };
+  for (int shift = std::countr_zero(used); shift < static_cast<int>(std::bit_width(used));
+       shift += digit_bits) {
+    const auto digit = [&](std::int64_t offset) {
+      return (offset - least) >> shift & ((1 << digit_bits) - 1);
+    };
     Offsets next(1 << digit_bits);
     for (const std::int64_t offset : offsets) ++next[digit(offset)];
     std::exclusive_scan(next.begin(), next.end(), next.begin(), std::int64_t{0});

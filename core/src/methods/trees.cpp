@@ -28,7 +28,9 @@ std::int64_t lines_side_by_side(const Block& lines) {
   return count;
 }
 
-bool goes_by_rows(const Operation& operation, const Block& lines) { return has_own_folds(operation) && lines_side_by_side(lines) == 1; }
+bool goes_by_rows(const Operation& operation, const Block& lines) {
+  return has_own_folds(operation) && lines_side_by_side(lines) == 1;
+}
 
 void reduce_pieces(const Operation& operation, const Block& pieces, const Block& totals) {
   fold(operation, {nullptr, pieces, totals, false, true});
@@ -37,11 +39,14 @@ void reduce_pieces(const Operation& operation, const Block& pieces, const Block&
 /// Each piece is a run of neighbours.
 std::optional<Block> shorten_rows(const Operation& operation, const Block& lines) {
   // On the CPU each lane of a vector takes 32 elements in turn; on CUDA a warp takes eight tiles.
-  const std::int64_t piece = operation.on_cpu() ? std::min(cpu::longest_reordered_line, 2048 / facts(operation.result_type()).size) : 4096;
+  const std::int64_t piece =
+      operation.on_cpu() ? std::min(cpu::longest_reordered_line, 2048 / facts(operation.result_type()).size)
+                         : 4096;
   if (lines.length() <= piece) return std::nullopt;
   const std::int64_t whole = lines.length() / piece;
   const std::int64_t rest = lines.length() % piece;
-  Block totals = lines.range(0, whole + (rest > 0 ? 1 : 0)).allocate_like(operation.result_type(), operation.queue());
+  Block totals =
+      lines.range(0, whole + (rest > 0 ? 1 : 0)).allocate_like(operation.result_type(), operation.queue());
   reduce_pieces(operation, lines.split(whole, piece, piece, 1), totals.range(0, whole));
   if (rest > 0) reduce_pieces(operation, lines.range(whole * piece, rest), totals.at(whole));
   return totals;
@@ -53,7 +58,8 @@ std::int64_t count_column_pieces(const Operation& operation, const Block& lines)
   if (length <= short_line) return 1;
   const std::int64_t wanted = operation.on_cpu() ? divide_up(cpu_columns, lines_side_by_side(lines))
                                                  : divide_up(cuda_columns, lines.size() / length);
-  const std::int64_t count = std::max(divide_up(length, operation.on_cpu() ? 256 : 128), std::min(wanted, length / 8));
+  const std::int64_t count =
+      std::max(divide_up(length, operation.on_cpu() ? 256 : 128), std::min(wanted, length / 8));
   return count < short_line ? count : divide_up(count, 4) * 4;  // which keeps the steps aligned for packs
 }
 
@@ -65,21 +71,24 @@ std::optional<Block> shorten_columns(const Operation& operation, const Block& li
   const std::int64_t rest = lines.length() % count;
   Block totals = lines.range(0, count).allocate_like(operation.result_type(), operation.queue());
   reduce_pieces(operation, lines.split(count, 1, piece, count), totals);
-  if (rest > 0) operation.apply(totals.range(0, rest), lines.range(piece * count, rest), totals.range(0, rest));
+  if (rest > 0)
+    operation.apply(totals.range(0, rest), lines.range(piece * count, rest), totals.range(0, rest));
   return totals;
 }
 
 void reduce_tree(const Operation& operation, const Fold& work) {
   Block lines = work.lines;
   if (lines.step() < 0) lines = lines.at(lines.length() - 1).with_last_axis(lines.length(), -lines.step());
-  while (auto shorter = (goes_by_rows(operation, lines) ? shorten_rows : shorten_columns)(operation, lines)) lines = *shorter;
+  while (auto shorter = (goes_by_rows(operation, lines) ? shorten_rows : shorten_columns)(operation, lines))
+    lines = *shorter;
   fold(operation, {work.start, lines, work.result, false, true});
 }
 
 std::int64_t scan_piece(const Operation& operation, const Block& lines) {
   if (operation.on_cpu()) return 128;
   if (!has_own_folds(operation)) return short_line;
-  if (lines_side_by_side(lines) > 1) return std::clamp<std::int64_t>(lines.size() / cuda_columns, short_line, 128);
+  if (lines_side_by_side(lines) > 1)
+    return std::clamp<std::int64_t>(lines.size() / cuda_columns, short_line, 128);
   // Rows enough to fill the GPU with warps are scanned whole, which reads them once and not twice.
   return lines.size() / lines.length() >= 4096 && lines.length() <= 16384 ? lines.length() : 2048;
 }
@@ -97,12 +106,15 @@ void scan_tree(const Operation& operation, const Fold& work) {
   reduce_pieces(operation, lines.split(followed, piece, piece, 1), totals);
   scan_tree(operation, {work.start, totals, totals, true, true});
 
-  const auto scan = [&](const Block* start, auto cut) { fold(operation, {start, cut(lines), cut(work.result), true, true}); };
+  const auto scan = [&](const Block* start, auto cut) {
+    fold(operation, {start, cut(lines), cut(work.result), true, true});
+  };
   scan(work.start, [&](const Block& block) { return block.range(0, piece); });
   const std::int64_t whole = lines.length() / piece;
   if (whole > 1) {
     const Block starts = totals.range(0, whole - 1);
-    scan(&starts, [&](const Block& block) { return block.range(piece, 0).split(whole - 1, piece, piece, 1); });
+    scan(&starts,
+         [&](const Block& block) { return block.range(piece, 0).split(whole - 1, piece, piece, 1); });
   }
   if (whole == followed) {
     const Block start = totals.at(whole - 1);
@@ -116,8 +128,8 @@ std::pair<Block, Block> halve_masked(const Operation& operation, const Block& li
   const Block values = lines.copy_as(operation.result_type(), queue);
   const Block live = values.allocate_like(DType::bool_, queue);
   operation.copy(live, mask);
-  bool no = false;
-  const Block none{reinterpret_cast<char*>(&no), DType::bool_, {}, {}, true};
+  const Scalar no = false;
+  const Block none = Block::of(no);
   for (std::int64_t length = lines.length(); length > 1; length -= length / 2) {
     const std::int64_t half = length / 2;
     const Block low = values.range(0, half);
@@ -143,7 +155,9 @@ void fold_long(const Operation& operation, const Fold& work) {
 }
 
 void reduce_masked(const Operation& operation, const Fold& work, const Block& mask) {
-  const auto join = [&](const Block& values, const Block& live) { operation.apply(work.result, values, work.result, &live); };
+  const auto join = [&](const Block& values, const Block& live) {
+    operation.apply(work.result, values, work.result, &live);
+  };
   operation.copy(work.result, *work.start);
   if (work.may_reorder) {
     std::apply(join, halve_masked(operation, work.lines, mask));

@@ -1,8 +1,8 @@
 // Folding long lines in parallel, where the ufunc is reorderable.
 //
-// A line is cut into pieces, whose results form a shorter line. The cuts depend on the shapes, the strides and the
-// kind of device alone, so a repeated call gives the same bits. No piece is long, so rounding errors grow only as
-// the logarithm of the length.
+// A line is cut into pieces, whose results form a shorter line. The cuts depend on the shapes, the strides
+// and the kind of device alone, so a repeated call gives the same bits. No piece is long, so rounding errors
+// grow only as the logarithm of the length.
 #pragma once
 
 #include "core/src/methods/fold.hpp"

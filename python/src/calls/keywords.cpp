@@ -123,4 +123,12 @@ void read_keyword(const Ufunc& ufunc, std::string_view name, nb::handle value, C
   }
 }
 
+InputType read_input_type(nb::handle type) {
+  if (type.is(nb::handle(&PyLong_Type))) return InputType::weak_int();
+  if (type.is(nb::handle(&PyFloat_Type))) return InputType::weak_float();
+  if (type.is(nb::handle(&PyComplex_Type))) return InputType::weak_complex();
+  if (type.is_none()) throw TypeError("every input needs a dtype; only an output's may be None");
+  return read_dtype(type);
+}
+
 }  // namespace ufkit::python

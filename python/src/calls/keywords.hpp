@@ -16,4 +16,7 @@ bool read_shared_keyword(const Ufunc& ufunc, std::string_view name, nb::handle v
 [[noreturn]] void throw_unknown_keyword(const Ufunc& ufunc, std::string_view name,
                                         std::vector<std::string> known);
 
+/// A dtype; or one of Python's own number types, which stands for a weak scalar.
+InputType read_input_type(nb::handle type);
+
 }  // namespace ufkit::python

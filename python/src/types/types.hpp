@@ -11,5 +11,6 @@ void add_creation(nb::module_& module);
 void add_ufunc_info(nb::module_& module);
 void add_registry(nb::module_& module);
 void add_callable(nb::module_& module);
+void add_fusion(nb::module_& module);
 
 }  // namespace ufkit::python

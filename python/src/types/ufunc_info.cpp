@@ -28,15 +28,6 @@ CallOptions read_options(const CoreUfunc& ufunc, const nb::dict& keywords) {
   return options;
 }
 
-/// Python's own number types stand for weak scalars.
-InputType read_input_type(nb::handle type) {
-  if (type.is(nb::handle(&PyLong_Type))) return InputType::weak_int();
-  if (type.is(nb::handle(&PyFloat_Type))) return InputType::weak_float();
-  if (type.is(nb::handle(&PyComplex_Type))) return InputType::weak_complex();
-  if (type.is_none()) throw TypeError("every input needs a dtype; only an output's may be None");
-  return read_dtype(type);
-}
-
 nb::tuple dtypes_of(const LoopTypes& loop) {
   nb::list dtypes;
   for (const DType dtype : loop.inputs) dtypes.append(numpy_dtype(dtype));

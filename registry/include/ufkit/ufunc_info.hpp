@@ -24,7 +24,7 @@ class UfuncInfo {
 
   const std::string& name() const;
   /// "plugin.name", which finds it in a registry unless an earlier plugin has the same name.
-  /// `Registry::skipped` reports such a clash.
+  /// `Registry::skipped` reports such a clash. A fused ufunc has no plugin, and this is just its name.
   std::string qualified_name() const;
   /// Further names that find it, bare or after the plugin's name.
   const std::vector<std::string>& aliases() const;
@@ -74,6 +74,7 @@ class UfuncInfo {
 
  protected:
   const detail::UfuncEntry& entry() const { return *entry_; }
+  const std::shared_ptr<const detail::UfuncEntry>& shared_entry() const { return entry_; }
 
  private:
   std::shared_ptr<const detail::UfuncEntry> entry_;

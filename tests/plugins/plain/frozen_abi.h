@@ -1,4 +1,5 @@
-/* ufkit/abi.h as it first stood, without its comments. Never update it: it stands for every plugin already built. */
+/* ufkit/abi.h as it first stood, without its comments. Never update it: it stands for every plugin already
+ * built. */
 #ifndef PLAIN_FROZEN_ABI_H
 #define PLAIN_FROZEN_ABI_H
 

@@ -19,7 +19,8 @@ UFKIT_FN void combine_into(Combine<L>& combine, char* lanes, const char* values)
   using T = Folded<L>;
   // Unrolled first, it would be left to the weaker of g++'s two vectorisers.
 #pragma GCC unroll 1
-  for (int i = 0; i < Count; ++i) store_element(lanes, i, combine(load_element<T>(lanes, i), load_element<T>(values, i)));
+  for (int i = 0; i < Count; ++i)
+    store_element(lanes, i, combine(load_element<T>(lanes, i), load_element<T>(values, i)));
 }
 
 template <class L, int Half = fold_lanes<Folded<L>> / 2>
@@ -35,7 +36,8 @@ UFKIT_FN auto reduce_vectors(Combine<L>& combine, const char* line, int64_t vect
   alignas(64) T held[fold_lanes<T>];
   __builtin_memcpy(held, line, sizeof held);
   auto* lanes = reinterpret_cast<char*>(held);
-  for (int64_t vector = 1; vector < vectors; ++vector) combine_into<L, fold_lanes<T>>(combine, lanes, line + vector * sizeof held);
+  for (int64_t vector = 1; vector < vectors; ++vector)
+    combine_into<L, fold_lanes<T>>(combine, lanes, line + vector * sizeof held);
   halve<L>(combine, lanes);
   return load_element<T>(lanes, 0);
 }
@@ -68,7 +70,8 @@ UFKIT_FN int fold_lines(const ufkit_plan* given, bool keeps_steps) {
     }
     for (;; ++done) {
       if (done == length || (keeps_steps && done > 0)) {
-        store_element(results + (done - 1) * result_step, 0, has_start && defers_start ? combine(start, total) : total);
+        store_element(results + (done - 1) * result_step, 0,
+                      has_start && defers_start ? combine(start, total) : total);
         if (done == length) break;
       }
       total = combine(total, load_element<T>(values + done * step, 0));
@@ -77,11 +80,12 @@ UFKIT_FN int fold_lines(const ufkit_plan* given, bool keeps_steps) {
   return combine.failure;
 }
 
-[[gnu::noinline]] inline ufkit_status fold_guarded(int (*fold)(const ufkit_plan*, bool), const ufkit_plan* plan,
-                                                   bool keeps_steps) noexcept {
+[[gnu::noinline]] inline ufkit_status fold_guarded(int (*fold)(const ufkit_plan*, bool),
+                                                   const ufkit_plan* plan, bool keeps_steps) noexcept {
   Guard guard;
   guard.run([&] {
-    if (const int code = fold(plan, keeps_steps); code != 0) lower_slot(plan->error_slot, UFKIT_FAILURE(0, code));
+    if (const int code = fold(plan, keeps_steps); code != 0)
+      lower_slot(plan->error_slot, UFKIT_FAILURE(0, code));
   });
   return guard.status();
 }

@@ -34,8 +34,12 @@ struct Versions<Body> {
  private:
   static Result on_baseline(Arguments... arguments) { return Body(arguments...); }
 #if defined(__x86_64__)
-  [[gnu::target(UFKIT_DETAIL_AVX2)]] static Result on_avx2(Arguments... arguments) { return Body(arguments...); }
-  [[gnu::target(UFKIT_DETAIL_AVX512)]] static Result on_avx512(Arguments... arguments) { return Body(arguments...); }
+  [[gnu::target(UFKIT_DETAIL_AVX2)]] static Result on_avx2(Arguments... arguments) {
+    return Body(arguments...);
+  }
+  [[gnu::target(UFKIT_DETAIL_AVX512)]] static Result on_avx512(Arguments... arguments) {
+    return Body(arguments...);
+  }
 #endif
 };
 

@@ -48,7 +48,8 @@ column_kernel(UFKIT_KERNEL_PARAMETER ColumnArguments arguments) {
   bool has_total = arguments.has_start;
   int64_t in_stretch = 0;
   UFKIT_NO_UNROLL
-  for (int64_t left = arguments.length; left-- > 0; addresses[1] += arguments.step, addresses[2] += arguments.result_step) {
+  for (int64_t left = arguments.length; left-- > 0;
+       addresses[1] += arguments.step, addresses[2] += arguments.result_step) {
     Values values = group.template read<FoldCasts<L>, T>(addresses[1], lines.run[1]);
     if constexpr (L::reorderable) {
       if (in_stretch > 0) combine_after(part, values);

@@ -20,7 +20,8 @@ struct FoldWork : Work {
 inline constexpr int64_t most_lines_per_launch = most_per_launch / warp_size;
 
 inline bool suits_rows(const FoldWork& work) {
-  if (work.may_reorder == 0 || work.length() <= longest_column_row || work.length() > most_per_launch) return false;
+  if (work.may_reorder == 0 || work.length() <= longest_column_row || work.length() > most_per_launch)
+    return false;
   for (int axis = 0; axis < work.ndim; ++axis) {
     const int64_t stride = std::abs(work.stride(1, axis));
     if (work.shape[axis] > 1 && stride != 0 && stride < std::abs(work.steps[1])) return false;
@@ -32,7 +33,8 @@ inline bool suits_rows(const FoldWork& work) {
 inline Launch<RowArguments> plan_rows(const FoldWork& work, int group, int width, int block) {
   Launch<RowArguments> launch;
   RowArguments& arguments = launch.arguments;
-  const uint64_t members = std::min<uint64_t>(std::bit_ceil<uint64_t>(divide_up(work.length(), group)), warp_size);
+  const uint64_t members =
+      std::min<uint64_t>(std::bit_ceil<uint64_t>(divide_up(work.length(), group)), warp_size);
   arguments.crew_bits = std::countr_zero(members);
   arguments.pack_gap = static_cast<int32_t>(members) * width;
   arguments.element_gap = 1;
@@ -59,7 +61,8 @@ inline Launch<RowArguments> plan_rows(const FoldWork& work, int group, int width
 inline Launch<ColumnArguments> plan_columns(const FoldWork& work, int group, int width, int block) {
   const auto [lines, blocks] = plan_general<3>(work, group, width, block);
   const int64_t stretch = work.may_reorder == 0 ? 1 : work.keeps_steps ? work.length() : column_stretch;
-  return {{lines, work.length(), work.steps[1], work.steps[2], stretch, work.has_start(), work.keeps_steps}, blocks};
+  return {{lines, work.length(), work.steps[1], work.steps[2], stretch, work.has_start(), work.keeps_steps},
+          blocks};
 }
 
 }  // namespace ufkit::sdk::detail

@@ -7,7 +7,6 @@
 
 namespace ufkit::sdk::detail {
 
-
 /// Of a collective kernel.
 inline constexpr uint32_t team_block = 256;
 /// A team of several blocks has one of these in global memory to count arrivals, and then one for each block.

@@ -45,7 +45,8 @@ struct Work : ufkit_plan {
     const int size = size_of(dtypes[operand]);
     auto addresses = reinterpret_cast<std::uintptr_t>(data[operand]);
     if (steps != nullptr) addresses |= static_cast<std::uintptr_t>(steps[operand]);
-    for (int axis = 0; axis < ndim - 1; ++axis) addresses |= static_cast<std::uintptr_t>(stride(operand, axis));
+    for (int axis = 0; axis < ndim - 1; ++axis)
+      addresses |= static_cast<std::uintptr_t>(stride(operand, axis));
     return stride(operand, ndim - 1) == size && addresses % smaller(size * width, pack_bytes) == 0;
   }
 };
@@ -196,7 +197,6 @@ Launch<TiledArguments<Count>> plan_tiled(const Work& work, int row_axis, int sid
 /// The innermost axis that fills a thread's group and, with those inside it, a warp; else the longest. It is
 /// -1 if every axis has a stride past 32 bits.
 inline int choose_run_axis(const Work& work, int group) {
-  
   int longest = -1;
   int64_t elements = 1;
   for (int axis = work.ndim - 1; axis >= 0; --axis) {

@@ -67,7 +67,9 @@ struct RowCrew {
                                                  : load<T>(global_pointer(addresses[0]));
   }
 
-  UFKIT_DEVICE_FN int32_t position(int32_t first, int i) const { return first + i / width * arguments.pack_gap + i % width; }
+  UFKIT_DEVICE_FN int32_t position(int32_t first, int i) const {
+    return first + i / width * arguments.pack_gap + i % width;
+  }
 
   /// Every member must call it. Members wrap around.
   UFKIT_DEVICE_FN T from_member(T value, int32_t other) const {
@@ -93,9 +95,11 @@ struct RowCrew {
     UFKIT_NO_UNROLL
     for (int32_t gap = 1; gap < members; gap *= 2) {
       const T other = from_member(total, member + gap);
-      if (member % (2 * gap) == 0 && (member + gap) * width < arguments.run_length) total = combine(total, other);
+      if (member % (2 * gap) == 0 && (member + gap) * width < arguments.run_length)
+        total = combine(total, other);
     }
-    if (member == 0) store(global_pointer(addresses[2]), arguments.has_start ? combine(start(), total) : total);
+    if (member == 0)
+      store(global_pointer(addresses[2]), arguments.has_start ? combine(start(), total) : total);
   }
 
   /// `total` covers all that came before the tile, and afterwards the tile too.
@@ -132,7 +136,8 @@ struct RowCrew {
     UFKIT_UNROLL
     for (int i = 0; i < size; ++i) {
       if (position(first, i) < arguments.run_length)
-        store(global_pointer(addresses[2] + int64_t{position(first, i)} * arguments.run[2].stride), values[i]);
+        store(global_pointer(addresses[2] + int64_t{position(first, i)} * arguments.run[2].stride),
+              values[i]);
     }
   }
 };
@@ -144,7 +149,10 @@ row_kernel(UFKIT_KERNEL_PARAMETER RowArguments arguments) {
   const uint32_t line = index >> arguments.crew_bits;
   if (line >= arguments.lines) return;
   const int32_t members = 1 << arguments.crew_bits;
-  RowCrew<L>{arguments, arguments.walk.locate(line), {L::Spec::read(arguments.call.params)}, members,
+  RowCrew<L>{arguments,
+             arguments.walk.locate(line),
+             {L::Spec::read(arguments.call.params)},
+             members,
              static_cast<int32_t>(index) & (members - 1)}
       .run();
 }

@@ -3,8 +3,8 @@
 
 #include "ufkit/sdk/config.hpp"
 
-// A link keeps one copy of each inline function, chosen by its name. The tag goes into every name, so that two
-// plugins may give one name two meanings, or come from different releases of the SDK.
+// A link keeps one copy of each inline function, chosen by its name. The tag goes into every name, so that
+// two plugins may give one name two meanings, or come from different releases of the SDK.
 #undef UFKIT_FN
 #undef UFKIT_RARE_FN
 #if defined(__CUDACC__)

@@ -43,7 +43,8 @@ struct KernelShape {
 /// Two packs a thread at 128 threads a block reach 100%. Four packs, or 256 threads, lose 4 points;
 /// complex128 does best with one.
 UFKIT_FN constexpr KernelShape dense_shape(LoopFacts loop) {
-  const int elements = fit_registers(loop.widest == pack_bytes ? 1 : 2 * pack_bytes / loop.widest, loop.element_bytes);
+  const int elements =
+      fit_registers(loop.widest == pack_bytes ? 1 : 2 * pack_bytes / loop.widest, loop.element_bytes);
   return {loop.aim != Optimize::size, 128, elements, smaller(elements, pack_bytes / loop.widest)};
 }
 
@@ -84,19 +85,21 @@ inline constexpr int shortest_tiled_axis = 16;
 
 // The rest follows from the figures above, and has had no trial of its own.
 
-/// A step of a thread's lines has as many bytes in flight as the general kernel has. A left fold is seldom long
-/// and wide at once, so it gets the least code.
+/// A step of a thread's lines has as many bytes in flight as the general kernel has. A left fold is seldom
+/// long and wide at once, so it gets the least code.
 template <class L>
 struct ColumnTuning {
   static constexpr int threads = 128;
-  static constexpr int elements = L::reorderable ? smaller(GeneralTuning<L>::elements, 2 * pack_bytes / L::widest) : 1;
+  static constexpr int elements =
+      L::reorderable ? smaller(GeneralTuning<L>::elements, 2 * pack_bytes / L::widest) : 1;
   static constexpr int pack = smaller(elements, GeneralTuning<L>::pack);
 };
 
 /// Rounding errors grow with the steps taken in turn, so a column is summed in stretches of this many.
 inline constexpr int column_stretch = 16;
 
-/// A thread waits for each tile before it loads the next, so it takes four packs where the dense kernel has two.
+/// A thread waits for each tile before it loads the next, so it takes four packs where the dense kernel has
+/// two.
 template <class L>
 struct RowTuning {
   static constexpr bool fits = L::reorderable && L::aim != Optimize::size && !L::can_fail;

@@ -1,0 +1,178 @@
+#include "formula/parse.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "text/literal.hpp"
+#include "text/scanner.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+struct Operator {
+  std::string_view symbol;
+  int precedence;
+  std::string_view ufunc;
+};
+
+constexpr int comparison_precedence = 1;
+constexpr int unary_precedence = 8;
+
+/// A longer symbol comes before any that it starts with.
+constexpr std::array<Operator, 18> binary_operators{{{"**", 9, "power.power"},
+                                                     {"//", 7, "arithmetic.floor_divide"},
+                                                     {"<<", 5, "bitwise.left_shift"},
+                                                     {">>", 5, "bitwise.right_shift"},
+                                                     {"==", 1, "comparison.equal"},
+                                                     {"!=", 1, "comparison.not_equal"},
+                                                     {"<=", 1, "comparison.less_equal"},
+                                                     {">=", 1, "comparison.greater_equal"},
+                                                     {"<", 1, "comparison.less"},
+                                                     {">", 1, "comparison.greater"},
+                                                     {"|", 2, "bitwise.bitwise_or"},
+                                                     {"^", 3, "bitwise.bitwise_xor"},
+                                                     {"&", 4, "bitwise.bitwise_and"},
+                                                     {"+", 6, "arithmetic.add"},
+                                                     {"-", 6, "arithmetic.subtract"},
+                                                     {"*", 7, "arithmetic.multiply"},
+                                                     {"/", 7, "arithmetic.divide"},
+                                                     {"%", 7, "arithmetic.remainder"}}};
+constexpr std::array<Operator, 3> unary_operators{{{"-", unary_precedence, "arithmetic.negative"},
+                                                   {"+", unary_precedence, "arithmetic.positive"},
+                                                   {"~", unary_precedence, "bitwise.invert"}}};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(text) { advance(0); }
+
+  Formula parse() {
+    do {
+      formula_.results.push_back(expression(0));
+    } while (accept(","));
+    if (!rest().empty()) expected("an operator");
+    return std::move(formula_);
+  }
+
+ private:
+  std::string_view rest() const { return text_.substr(position_); }
+  void advance(std::size_t count) {
+    position_ = std::min(text_.find_first_not_of(" \t\r\n", position_ + count), text_.size());
+  }
+
+  bool accept(std::string_view symbol) {
+    if (!rest().starts_with(symbol)) return false;
+    advance(symbol.size());
+    return true;
+  }
+
+  [[noreturn]] void expected(const std::string& what) const {
+    throw FormulaError("expected " + what +
+                           (rest().empty() ? ", but the expression ends" : ", not '" + excerpt(rest()) + "'"),
+                       position_);
+  }
+
+  const Operator* next_of(const auto& operators) const {
+    const auto* found =
+        std::ranges::find_if(operators, [&](const Operator& one) { return rest().starts_with(one.symbol); });
+    return found == operators.end() ? nullptr : found;
+  }
+
+  std::size_t add(Term term) {
+    formula_.terms.push_back(std::move(term));
+    return formula_.terms.size() - 1;
+  }
+
+  /// A name or a number, with any dots, and the sign of a number's exponent.
+  std::string_view next_word() const {
+    const std::string_view text = rest();
+    std::size_t end = 0;
+    const auto is_exponent_sign = [&] {
+      return end > 0 && !is_letter(text[0]) && (text[end] == '+' || text[end] == '-') &&
+             (text[end - 1] == 'e' || text[end - 1] == 'E');
+    };
+    while (end < text.size() &&
+           (is_letter(text[end]) || is_digit(text[end]) || text[end] == '.' || is_exponent_sign()))
+      ++end;
+    return text.substr(0, end);
+  }
+
+  /// With operators that bind tighter than `floor`.
+  std::size_t expression(int floor) {
+    if (++depth_ > max_formula_depth)
+      throw FormulaError("it nests more than " + std::to_string(max_formula_depth) + " levels deep",
+                         position_);
+    std::size_t left = operand();
+    bool has_compared = false;
+    for (const Operator* next = nullptr;
+         (next = next_of(binary_operators)) != nullptr && next->precedence > floor;) {
+      const std::size_t offset = position_;
+      if (next->precedence == comparison_precedence && std::exchange(has_compared, true))
+        throw FormulaError("comparisons do not chain; write (a < b) & (b < c)", offset);
+      advance(next->symbol.size());
+      const std::size_t right =
+          expression(std::min(next->precedence, unary_precedence));  // so ** groups from the right
+      left = add({Term::Kind::operation, offset, std::string(next->ufunc), {}, {left, right}});
+    }
+    --depth_;
+    return left;
+  }
+
+  std::size_t operand() {
+    const std::size_t offset = position_;
+    if (const Operator* sign = next_of(unary_operators)) {
+      advance(1);
+      return add(
+          {Term::Kind::operation, offset, std::string(sign->ufunc), {}, {expression(unary_precedence)}});
+    }
+    if (accept("(")) {
+      const std::size_t inner = expression(0);
+      if (!accept(")")) expected("an operator or ')'");
+      return inner;
+    }
+    const std::string_view word = next_word();
+    if (word.empty()) expected("a number, a name or '('");
+    advance(word.size());
+    if (!is_letter(word[0])) return add({Term::Kind::number, offset, {}, read_number(word, offset)});
+    return add(accept("(") ? call({Term::Kind::call, offset, std::string(word)})
+                           : Term{Term::Kind::name, offset, std::string(word)});
+  }
+
+  static Scalar read_number(std::string_view word, std::size_t offset) {
+    try {
+      return parse_number_literal(word);
+    } catch (const ValueError& error) {
+      throw FormulaError(error.what(), offset);
+    }
+  }
+
+  Term call(Term term) {
+    do {
+      const std::size_t start = position_;
+      const std::string_view word = next_word();
+      advance(word.size());
+      if (!word.empty() && is_letter(word[0]) && !rest().starts_with("==") && accept("=")) {
+        term.keywords.emplace_back(word);
+      } else {
+        position_ = start;
+        if (!term.keywords.empty()) expected("NAME=VALUE after the first keyword");
+      }
+      term.operands.push_back(expression(0));
+    } while (accept(","));
+    if (!accept(")")) expected("an operator, ',' or ')'");
+    return term;
+  }
+
+  std::string_view text_;
+  std::size_t position_ = 0;
+  int depth_ = 0;
+  Formula formula_;
+};
+
+}  // namespace
+
+Formula parse_formula(std::string_view text) { return Parser(text).parse(); }
+
+}  // namespace ufkit::cli

@@ -1,0 +1,47 @@
+// The expressions of `ufkit eval`. The grammar and the precedence are Python's.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ufkit/errors.hpp"
+#include "ufkit/scalar.hpp"
+
+namespace ufkit::cli {
+
+inline constexpr int max_formula_depth = 100;
+
+/// A mistake at a place in the text.
+struct FormulaError : ValueError {
+  FormulaError(const std::string& message, std::size_t byte) : ValueError(message), offset(byte) {}
+
+  std::size_t offset;
+};
+
+struct Term {
+  enum class Kind : std::uint8_t { number, name, operation, call };
+
+  Kind kind;
+  /// Of its first byte.
+  std::size_t offset;
+  /// The name; for an operation, the qualified name of its ufunc.
+  std::string text{};
+  std::optional<Scalar> number{};
+  /// Positions of earlier terms. The last of a call's go with its keywords.
+  std::vector<std::size_t> operands{};
+  std::vector<std::string> keywords{};
+};
+
+struct Formula {
+  /// Each after its operands.
+  std::vector<Term> terms;
+  /// Those that commas part at the top.
+  std::vector<std::size_t> results;
+};
+
+/// Throws FormulaError.
+Formula parse_formula(std::string_view text);
+
+}  // namespace ufkit::cli

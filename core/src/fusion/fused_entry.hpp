@@ -1,0 +1,54 @@
+// A fused function as the dispatcher sees it: a ufunc that gains a loop for each list of types it is asked
+// for.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "core/src/fusion/fused_loop.hpp"
+#include "core/src/fusion/lowering.hpp"
+
+namespace ufkit::detail {
+
+class FusedEntry final : public UfuncEntry {
+ public:
+  /// One that `is_lowered` is the result of a Lowering, and runs as it is.
+  FusedEntry(const std::string& name, Expression expression, bool is_lowered = false);
+
+  const Expression& expression() const { return expression_; }
+  const FusedLoop& loop(std::size_t index) const;
+
+  /// Whether the call has scalars to compute with first, so that it must go through `lowering`.
+  bool needs_lowering(bool has_weak_input) const {
+    return !is_lowered_ && (has_weak_input || !spec().params.empty());
+  }
+  /// For the inputs that are weak in that loop.
+  const Lowering& lowering(const FusedLoop& loop) const;
+
+  const LoopTypes& types(std::size_t index) const override { return loop(index).typing().fused; }
+  const std::vector<FailureInfo>& errors(std::size_t index) const override {
+    return loop(index).typing().errors;
+  }
+  const LoopCode& bind(std::size_t index) const override;
+
+ private:
+  Resolution choose(const ResolveRequest& request) const override;
+  std::size_t loop_for(const std::vector<InputType>& inputs) const;
+  void list_loops();
+
+  Expression expression_;
+  bool is_lowered_;
+  mutable std::mutex mutex_;
+  mutable std::deque<FusedLoop> loops_;
+  /// By the names of the inputs' types.
+  mutable std::map<std::string, std::size_t> positions_;
+  mutable std::map<std::uint64_t, Lowering> lowerings_;
+};
+
+inline const FusedEntry& as_fused(const UfuncEntry& ufunc) { return static_cast<const FusedEntry&>(ufunc); }
+
+/// A call that `needs_lowering`.
+Results call_lowered(const FusedEntry& ufunc, std::span<const Input> inputs, const CallOptions& options);
+
+}  // namespace ufkit::detail

@@ -1,0 +1,31 @@
+// Taking the work on plain numbers out of an expression.
+//
+// Steps that depend only on weak inputs and parameters run once, on the host, as they would unfused. What
+// remains is a fused ufunc of its own, with a further input for each use of such a number. So every weak
+// input has one use, and can travel in that step's type.
+#pragma once
+
+#include "core/src/fusion/expression.hpp"
+
+namespace ufkit::detail {
+
+struct Lowering {
+  /// Where a further input, or a parameter, of what remains comes from.
+  struct Use {
+    std::size_t value;
+    /// Positions in the whole expression. There is no step if the value is an output.
+    std::optional<std::size_t> step;
+    std::size_t position;
+  };
+
+  /// Bit i is set if input i is weak.
+  Lowering(const std::string& name, const Expression& expression, std::uint64_t weak_inputs);
+
+  std::vector<std::size_t> host_steps;
+  std::vector<Use> further_inputs;
+  /// Their positions count among the parameters of the step's table.
+  std::vector<Use> params;
+  std::shared_ptr<const UfuncEntry> remainder;
+};
+
+}  // namespace ufkit::detail
