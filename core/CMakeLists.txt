@@ -21,17 +21,35 @@ add_library(ufkit_casts OBJECT src/cpu/casts.cpp)
 target_link_libraries(ufkit_casts PRIVATE ufkit_internal)
 _ufkit_compile_kernels(ufkit_casts)
 
+# The SDK's headers as text, for the glue of fused kernels to include. It needs none of the numerics.
+set(sdk_folder "${PROJECT_SOURCE_DIR}/sdk/include")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${sdk_folder}" "${sdk_folder}/*.hpp")
+list(FILTER headers EXCLUDE REGEX "numerics|reproducible")
+list(TRANSFORM headers PREPEND "${sdk_folder}/" OUTPUT_VARIABLE header_paths)
+set(embed "${CMAKE_CURRENT_SOURCE_DIR}/src/fusion/cuda/embed_headers.cmake")
+add_custom_command(OUTPUT sdk_headers.cpp
+                   COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${sdk_folder}" "-DHEADERS=${headers}" -DOUTPUT=sdk_headers.cpp -P "${embed}"
+                   DEPENDS "${embed}" ${header_paths} VERBATIM)
+
+# Fused kernels, but for the toolkit and the launches, which the emulator has its own of.
+add_library(ufkit_linking OBJECT EXCLUDE_FROM_ALL sdk_headers.cpp src/fusion/cuda/disk_cache.cpp src/fusion/cuda/glue.cpp
+            src/fusion/cuda/kernel_store.cpp src/fusion/cuda/linked_program.cpp)
+target_link_libraries(ufkit_linking PRIVATE ufkit_internal)
+
 add_library(ufkit SHARED)
 add_library(ufkit::ufkit ALIAS ufkit)
 target_link_libraries(ufkit PRIVATE ufkit_typetables ufkit_registry ufkit_core ufkit_casts PUBLIC ufkit_headers)
-target_sources(ufkit PRIVATE src/fusion/cuda/absent.cpp)
 if(UFKIT_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(ufkit PRIVATE src/cuda/runtime.cpp src/cuda/astype.cu src/cuda/rows.cu)
-  target_link_libraries(ufkit PRIVATE CUDA::cudart_static)
+  target_sources(ufkit PRIVATE src/cuda/runtime.cpp src/cuda/astype.cu src/cuda/rows.cu
+                 src/fusion/cuda/compilers.cpp src/fusion/cuda/launching.cu src/fusion/cuda/toolkit.cpp)
+  target_link_libraries(ufkit PRIVATE ufkit_linking CUDA::cudart_static)
+  # Where NVRTC and nvJitLink are looked for: beside a wheel, where pip puts them, and in this toolkit.
+  set_property(TARGET ufkit APPEND PROPERTY BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+  set_property(TARGET ufkit APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../../nvidia/cu13/lib" "${CUDAToolkit_LIBRARY_DIR}")
   _ufkit_compile_kernels(ufkit)
 else()
-  target_sources(ufkit PRIVATE src/cuda/absent.cpp)
+  target_sources(ufkit PRIVATE src/cuda/absent.cpp src/fusion/cuda/absent.cpp)
 endif()
 # Our copy of the CUDA runtime stays ours, and calls within the library skip the PLT.
 target_link_options(ufkit PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)

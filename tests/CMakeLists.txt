@@ -16,7 +16,7 @@ add_subdirectory(threads)
 
 # The tests are compiled once, and linked both to the real library and to the emulated one.
 file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp methods/*_test.cpp sdk/*_test.cpp
-     abi/*_test.cpp api/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
+     abi/*_test.cpp api/*_test.cpp fusion/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
 file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)
@@ -85,4 +85,10 @@ if(UFKIT_CUDA)
   target_compile_definitions(ufkit_nvrtc_test PRIVATE UFKIT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   target_link_libraries(ufkit_nvrtc_test PRIVATE ufkit_test_settings CUDA::nvrtc GTest::gtest_main)
   add_test(NAME nvrtc COMMAND ufkit_nvrtc_test)
+
+  add_executable(ufkit_linking_test fusion/linking.cpp)
+  set_source_files_properties(fusion/linking.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  target_link_libraries(ufkit_linking_test PRIVATE ufkit ufkit_test_settings GTest::gtest_main)
+  add_dependencies(ufkit_linking_test ufkit_plugins)
+  add_test(NAME linking COMMAND ufkit_linking_test)
 endif()

@@ -12,6 +12,9 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("UFKIT_BUILD_DIR", REPOSITORY / "build")).resolve()
 PROGRAM = BUILD / "bin" / "ufkit"
 
+# Fused kernels stay out of the user's own cache.
+os.environ["UFKIT_CACHE_DIR"] = str(BUILD / "test-cache")
+
 
 class Command:
     """The command, with the test plugins on its search path. It sees no GPU until `reveal_gpus`."""

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "text/literal.hpp"
 #include "text/scanner.hpp"

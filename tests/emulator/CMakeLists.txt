@@ -24,8 +24,12 @@ function(ufkit_emulate_source target source)
   target_sources(${target} PRIVATE "${wrapper}")
 endfunction()
 
-add_library(ufkit_emulated SHARED "${PROJECT_SOURCE_DIR}/core/src/cuda/runtime.cpp"
-            "${PROJECT_SOURCE_DIR}/core/src/fusion/cuda/absent.cpp")
+add_library(ufkit_emulated SHARED "${PROJECT_SOURCE_DIR}/core/src/cuda/runtime.cpp" toolkit.cpp)
+list(JOIN sanitize " " glue_flags)
+set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS "UFKIT_GLUE_COMMAND=\"'${CMAKE_CXX_COMPILER}' \
+-std=c++20 -shared -fPIC -Wl,-Bsymbolic -ffp-contract=off ${glue_flags} --param=asan-instrumentation-with-call-threshold=0 \
+'-I${CMAKE_CURRENT_SOURCE_DIR}/include' '-I${PROJECT_SOURCE_DIR}/sdk/include'\"")
+ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/fusion/cuda/launching.cu")
 ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/astype.cu")
 ufkit_emulate_source(ufkit_emulated "${PROJECT_SOURCE_DIR}/core/src/cuda/rows.cu")
 foreach(part typetables registry core)
@@ -35,10 +39,24 @@ foreach(part typetables registry core)
   target_compile_definitions(ufkit_emulated PRIVATE $<TARGET_PROPERTY:ufkit_${part},COMPILE_DEFINITIONS>)
 endforeach()
 target_link_libraries(ufkit_emulated PUBLIC ufkit_emulator
-  PRIVATE ufkit_internal ufkit_casts nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE ufkit_internal ufkit_casts ufkit_linking nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(ufkit_emulator ufkit_emulated PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${UFKIT_EMULATED_DIR}/lib")
 
 add_custom_target(ufkit_emulated_plugins)
+
+# Puts the folder's steps.cu in the target as a plain object file, where a real plugin has LTO-IR.
+function(ufkit_emulate_steps target folder)
+  add_library(${target}_steps OBJECT)
+  ufkit_emulate_source(${target}_steps "${folder}/steps.cu")
+  _ufkit_compile_kernels(${target}_steps)
+  target_link_libraries(${target}_steps PRIVATE ufkit_emulator)
+  add_dependencies(${target}_steps ${target}_sources)
+  add_custom_command(OUTPUT "${folder}/steps.fatbin"
+                     COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:${target}_steps> "${folder}/steps.fatbin"
+                     DEPENDS ${target}_steps $<TARGET_OBJECTS:${target}_steps> VERBATIM)
+  target_sources(${target} PRIVATE "${folder}/blobs.cpp" "${folder}/steps.fatbin")
+  set_source_files_properties("${folder}/blobs.cpp" PROPERTIES OBJECT_DEPENDS "${folder}/steps.fatbin")
+endfunction()
 
 # Builds the emulated twin of NAME_plugin into a folder. SOURCES are as for ufkit_add_plugin.
 function(ufkit_emulate_plugin name folder)
@@ -56,6 +74,7 @@ function(ufkit_emulate_plugin name folder)
     set(arg_SOURCES "${cpu}")
     if(NOT arg_CPU_ONLY)
       list(APPEND arg_SOURCES "${cuda}")
+      ufkit_emulate_steps(${target} "${UFKIT_EMULATED_DIR}/sources/${name}")
     endif()
   endif()
   foreach(source IN LISTS arg_SOURCES)

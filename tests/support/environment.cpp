@@ -12,6 +12,12 @@ extern "C" const char* __asan_default_options() {  // NOLINT(readability-identif
 #endif
 
 namespace ufkit::test {
+namespace {
+
+/// Fused kernels stay out of the user's own cache.
+[[maybe_unused]] const int cache_is_set = setenv("UFKIT_CACHE_DIR", UFKIT_BUILD_FOLDER "/test-cache", 1);
+
+}  // namespace
 
 unsigned trial_factor() {
   const char* factor = std::getenv("UFKIT_MORE_TRIALS");

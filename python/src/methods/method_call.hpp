@@ -3,6 +3,7 @@
 
 #include "arrays/operand.hpp"
 #include "calls/call.hpp"
+#include "typetables/src/few.hpp"
 
 namespace ufkit::python {
 

@@ -5,6 +5,8 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "arguments.hpp"
 #include "arrays/numpy.hpp"
 #include "arrays/operand.hpp"

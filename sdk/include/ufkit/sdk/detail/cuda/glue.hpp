@@ -1,9 +1,9 @@
 // A fused kernel's side of step_convention.hpp: what the glue that ufkit writes at run time is made of.
 #pragma once
 
-#include "ufkit/sdk/detail/cuda/fused_casts.hpp"
-#include "ufkit/sdk/detail/cuda/grid.hpp"
-#include "ufkit/sdk/detail/cuda/words.hpp"
+#include "ufkit/sdk/detail/cuda/dense_kernel.hpp"
+#include "ufkit/sdk/detail/cuda/general_kernel.hpp"
+#include "ufkit/sdk/detail/cuda/tiled_kernel.hpp"
 
 namespace ufkit::sdk::detail {
 
@@ -24,9 +24,12 @@ struct GlueSpec : NoCall {
   static UFKIT_FN Params read(const Params& values) { return values; }
 };
 
-/// The glue derives its loop from this, and replaces `apply`.
-template <class Inputs, class Outputs>
-using GlueLoop = Loop<GlueSpec, Inputs, Outputs, GlueSpec>;
+/// The glue derives its loop from this, and replaces `apply`. The kernels' arguments have `Room` for
+/// operands.
+template <class Inputs, class Outputs, Optimize Aim, int Room>
+struct GlueLoop : Loop<GlueSpec, Inputs, Outputs, GlueSpec, Aim> {
+  static constexpr int operand_count = Room;
+};
 
 template <>
 struct FusedCasts<GlueSpec> : CastsIf<false, GlueSpec> {};

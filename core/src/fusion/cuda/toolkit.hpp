@@ -1,0 +1,29 @@
+// Turning glue into a kernel. The tests' emulator has its own definitions of these.
+#pragma once
+
+#include <string>
+
+#include "core/src/fusion/cuda/glue.hpp"
+
+namespace ufkit::detail {
+
+struct LinkedKernel {
+  /// Mangled.
+  std::string name;
+  std::string code;
+};
+
+enum class LinkOutput : std::uint8_t { cubin, ptx };
+
+/// What a kernel depends on besides its glue and its GPU. It opens no library.
+std::string toolkit_settings();
+
+/// Throws Obstacle. It needs no GPU or driver.
+LinkedKernel link_kernel(const Glue& glue, KernelKind kind, int compute_capability,
+                         LinkOutput output = LinkOutput::cubin);
+
+/// A handle that serves every device, and lasts as long as the process. The kernel must last as long. Throws
+/// Obstacle, or OutOfMemoryError.
+void* load_kernel(const LinkedKernel& kernel);
+
+}  // namespace ufkit::detail
