@@ -44,6 +44,7 @@ bench: configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
 	$(VENV)/bin/python bench/catalogue_beside_numpy.py
 	$(VENV)/bin/python bench/call_cost.py
+	$(VENV)/bin/python bench/fusion.py
 
 sweep: configure ## Check the logarithms' error bounds on every float32
 	$(COMPILE) --target ufkit_cli log_plugin log_check

@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(ufkit_bench arithmetic.cpp catalogue.cpp gufuncs.cpp harness.cpp logarithms.cpp science.cpp)
+add_executable(ufkit_bench arithmetic.cpp catalogue.cpp fusion.cpp gufuncs.cpp harness.cpp logarithms.cpp
+  science.cpp)
 target_compile_definitions(ufkit_bench PRIVATE UFKIT_EXAMPLE_PLUGINS="${UFKIT_EXAMPLE_PLUGINS}")
 target_link_libraries(ufkit_bench PRIVATE ufkit ufkit_internal benchmark::benchmark)
 add_dependencies(ufkit_bench ufkit_plugins products_plugin science_plugin)

@@ -3,7 +3,6 @@
 import argparse
 import os
 import statistics
-import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,6 +10,8 @@ from typing import Any
 os.environ["UFKIT_NUM_THREADS"] = "1"
 
 import numpy as np
+from timing import best_seconds
+
 import ufkit
 
 SIZE = 32768
@@ -19,12 +20,6 @@ RANDOM = np.random.default_rng(1)
 # NumPy takes slow paths outside a function's domain, which would flatter us.
 RANGES = {"arcsin": (-1, 1), "arccos": (-1, 1), "arctanh": (-1, 1), "arccosh": (1, 10)}
 POSITIVE = {"log", "log2", "log10", "log1p", "sqrt", "power", "float_power"}
-
-
-def best_seconds(calls: list[Callable[[], Any]], rounds: int, number: int) -> list[float]:
-    """The calls take turns, so that a busy moment costs all alike."""
-    laps = [[timeit.timeit(call, number=number) / number for call in calls] for _ in range(rounds)]
-    return [min(own) for own in zip(*laps, strict=True)]
 
 
 def time_loop(name: str, types: str) -> list[float]:
@@ -49,7 +44,9 @@ def compare_loops(shows_all: bool) -> None:
     ratios = {loop: theirs / ours for loop, (ours, theirs) in times.items()}
     for char in "fd":
         own = [ratio for (_, types), ratio in ratios.items() if types[0] == char]
-        print(f"{np.dtype(char)}: {len(own)} loops, geometric mean {statistics.geometric_mean(own):.2f} (goal 1)")
+        print(
+            f"{np.dtype(char)}: {len(own)} loops, geometric mean {statistics.geometric_mean(own):.2f} (goal 1)"
+        )
     print("\n| Function | Loop | ufkit, ns | NumPy, ns | Times NumPy's speed |\n|---|---|---|---|---|")
     for loop in sorted(ratios, key=ratios.__getitem__)[: None if shows_all else 12]:
         print(f"| {loop[0]} | {loop[1]} | {times[loop][0]:.3f} | {times[loop][1]:.3f} | {ratios[loop]:.2f} |")

@@ -32,7 +32,9 @@ ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=erro
 python3 -m pytest --ignore=tests/sdk/test_coefficients.py || failed+=(pytest)
 
 "$build/bin/ufkit_bench" --benchmark_filter=^cuda || failed+=(benchmarks)
-PYTHONPATH=$build/python python3 bench/gpu_costs.py || failed+=("Python benchmarks")
+for script in gpu_costs fusion; do
+  PYTHONPATH=$build/python python3 "bench/$script.py" || failed+=("bench/$script.py")
+done
 
 ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
 echo "gpu-check: passed in $SECONDS s"

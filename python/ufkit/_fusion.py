@@ -70,7 +70,9 @@ def _param_fields(name: str, param: inspect.Parameter) -> ParamFields:
     return param.name, _PARAM_DTYPES.get(kind, "float64"), default
 
 
-def _read_signature(function: Callable[..., Any], name: str, nin: int | None) -> tuple[int, list[ParamFields]]:
+def _read_signature(
+    function: Callable[..., Any], name: str, nin: int | None
+) -> tuple[int, list[ParamFields]]:
     if hasattr(function, "nin"):
         return function.nin, []
     fixed = function.keywords if isinstance(function, functools.partial) else {}
@@ -85,7 +87,9 @@ def _read_signature(function: Callable[..., Any], name: str, nin: int | None) ->
     return nin, [_param_fields(name, one) for one in named]
 
 
-def _trace(name: str, doc: str, nin: int, params: list[ParamFields], run: Callable[[Tape], Sequence[Any]]) -> Fused:
+def _trace(
+    name: str, doc: str, nin: int, params: list[ParamFields], run: Callable[[Tape], Sequence[Any]]
+) -> Fused:
     tape = Tape()
     outputs: list[Any] = []
 
@@ -99,7 +103,9 @@ def _trace(name: str, doc: str, nin: int, params: list[ParamFields], run: Callab
     return Fused(core, (name, doc, nin, params, steps, list(map(recorded, outputs))), doc)
 
 
-def replay(name: str, doc: str, nin: int, params: list[ParamFields], steps: list[Any], outputs: list[Any]) -> Fused:
+def replay(
+    name: str, doc: str, nin: int, params: list[ParamFields], steps: list[Any], outputs: list[Any]
+) -> Fused:
     def run(tape: Tape) -> list[Any]:
         for ufunc, inputs, keywords, is_operator in map(Step._make, steps):
             recalled = {keyword: tape.recall(value) for keyword, value in keywords.items()}
@@ -113,7 +119,9 @@ def replay(name: str, doc: str, nin: int, params: list[ParamFields], steps: list
 def fuse(function: Callable[..., Any], /, *, name: str | None = None, nin: int | None = None) -> Fused: ...
 @overload
 def fuse(*, name: str | None = None, nin: int | None = None) -> Callable[[Callable[..., Any]], Fused]: ...
-def fuse(function: Callable[..., Any] | None = None, /, *, name: str | None = None, nin: int | None = None) -> Any:
+def fuse(
+    function: Callable[..., Any] | None = None, /, *, name: str | None = None, nin: int | None = None
+) -> Any:
     """Traces a function of elementwise ufuncs, operators and constants into one ufunc. It is a decorator too.
 
     The result makes one pass over memory, and has the dtype and bits that the steps would give one by one.
@@ -124,7 +132,11 @@ def fuse(function: Callable[..., Any] | None = None, /, *, name: str | None = No
         return functools.partial(fuse, name=name, nin=nin)
     if not callable(function):
         raise TypeError(f"fuse needs a function, not {type(function).__name__}")
-    own_name = getattr(function, "name", None) if isinstance(function, Ufunc) else getattr(function, "__name__", None)
+    own_name = (
+        getattr(function, "name", None)
+        if isinstance(function, Ufunc)
+        else getattr(function, "__name__", None)
+    )
     name = name or (own_name if own_name and own_name.isidentifier() else "fused")
     count, params = _read_signature(function, name, nin)
 

@@ -62,7 +62,9 @@ def _step(name: str, left: Any, right: Any) -> tuple[Ufunc, tuple[Any, ...]]:
     return _bound(name), (left, right)
 
 
-def _operators_of(stem: str, name: str, accepts: Callable[[type], bool], call: Call) -> dict[str, Callable[..., Any]]:
+def _operators_of(
+    stem: str, name: str, accepts: Callable[[type], bool], call: Call
+) -> dict[str, Callable[..., Any]]:
     def unary(self: Any) -> Any:
         return call(_bound(name), (self,))
 
@@ -101,7 +103,9 @@ def _attach(kind: type, stem: str, function: Callable[..., Any], name: str) -> N
     setattr(kind, function.__name__, function)
 
 
-def define_operators(kind: type, accepts: Callable[[type], bool], *, in_place: bool, call: Call = _call_now) -> None:
+def define_operators(
+    kind: type, accepts: Callable[[type], bool], *, in_place: bool, call: Call = _call_now
+) -> None:
     """`accepts` tells which types of other operand the class handles. No ufunc is found until used."""
     for stem, name in (UNARY | COMPARISONS | BINARY).items():
         functions = _operators_of(stem, name, accepts, call)
@@ -143,7 +147,11 @@ def _array_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **keywords:
         and ufunc in _BY_NUMPY_UFUNC
         and all(_is_plain_operand(type(one)) for one in operands)
     ):
-        return _bound(_BY_NUMPY_UFUNC[ufunc])(*inputs, **keywords)
+        name = _BY_NUMPY_UFUNC[ufunc]
+        # NumPy's scalars turn themselves into 0-d arrays to be compared.
+        if name in COMPARISONS.values() and type(inputs[0]) is np.ndarray and inputs[0].ndim == 0:
+            inputs = (inputs[0][()], *inputs[1:])
+        return _bound(name)(*inputs, **keywords)
     if any(type(one) is Array for one in out):
         return NotImplemented
 

@@ -9,8 +9,8 @@ import pytest
 
 @pytest.fixture
 def drop_in(ufkit):
-    """Copies the two files of the plugin that has `hypot` into a folder."""
-    shown = ufkit.json("show", "hypot")
+    """Copies the two files of the test plugin `ops` into a folder."""
+    shown = ufkit.json("show", "ops.hypot")
 
     def copy(folder):
         folder.mkdir(exist_ok=True)
@@ -24,9 +24,9 @@ def test_two_files_in_a_folder_add_a_ufunc(ufkit, drop_in, tmp_path, device):
     folder = tmp_path / "my plugins é"
     folder.mkdir()
     ufkit.search(folder)
-    assert "hypot" in ufkit.error("run", "hypot", "3.0", "4.0")
+    assert "ops" in ufkit.error("run", "ops.hypot", "3.0", "4.0")
     drop_in(folder)
-    assert ufkit.compute("hypot", "[3.0, 5.0]", "[4.0, 12.0]", "--device", device).tolist() == [5, 13]
+    assert ufkit.compute("ops.hypot", "[3.0, 5.0]", "[4.0, 12.0]", "--device", device).tolist() == [5, 13]
 
 
 @pytest.mark.parametrize("search_path", ["", ":", "/nowhere:", ":/nowhere"])
@@ -35,7 +35,7 @@ def test_the_working_directory_is_never_searched(ufkit, drop_in, tmp_path, searc
     ufkit.search(search_path)
     names = [ufunc["name"] for ufunc in ufkit.json("list")["ufuncs"]]
     assert "log" in names
-    assert "hypot" not in names
+    assert "multiply_subtract" not in names
 
 
 def test_the_first_plugin_keeps_the_bare_name(ufkit, write_table):

@@ -128,17 +128,21 @@ TEST_P(Fusion, PassesParametersAndInheritsErrors) {
 
 TEST_P(Fusion, RunsStepByStepAroundALoopWithNoIr) {
   const auto mixed = [](const auto& x, const auto& y) {
-    return test_ufunc("root")(apply("handmade_subtract", apply("hypot", x, x), y));
+    return test_ufunc("root")(apply("handmade_subtract", apply("hypot", x, x), y), {.dtype = DType::float16});
   };
   const Fused fused = fuse(mixed);
   const Array x = noise({40, 30}, DType::float32, queue(), 8).transpose();
   const Array y = full({40}, -1.0F, {}, queue());
   expect_same(fused(x, y), mixed(x, y));
+  const Fused failing = fuse([](const Traced& a, const Traced& b) {
+    return test_ufunc("root")(apply("handmade_subtract", a, b),
+                              {.dtype = DType::int32, .casting = Casting::unsafe});
+  });
   y.slice({7}).fill(1000);
-  EXPECT_ERROR(fused(x, y), SignalledError, "negative at index (0, 7)");
-  if (on_cuda())
-    EXPECT_THAT(fused.explain({DType::float32, DType::float32}, queue().device()),
-                ::testing::HasSubstr("one after another, because the plugin handmade has no LTO-IR"));
+  EXPECT_ERROR(failing(zeros_like(x), y), SignalledError, "negative at index (0, 7)");
+  if (!on_cuda()) return;
+  EXPECT_THAT(fused.explain({DType::float32, DType::float32}, queue().device()),
+              ::testing::HasSubstr("one after another, because the plugin handmade has no LTO-IR"));
 }
 
 TEST_P(Fusion, HasTheMethodsOfATwoInputUfunc) {

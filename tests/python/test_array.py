@@ -84,8 +84,6 @@ def test_views_and_values(device):
     one = x[1, 0, 0, ...]
     assert (one.item(), int(one), float(one), complex(one), bool(one)) == (12, 12, 12, 12, True)
     assert (f"{one:.1f}", range(20)[one.astype(int)], x.transpose(None).shape) == ("12.0", 12, (4, 3, 2))
-    with pytest.raises(TypeError, match="has no =="):
-        x == x  # noqa: B015
     with pytest.raises(TypeError, match="0-d"):
         iter(one)
     with pytest.raises(ValueError, match="exactly one element"):

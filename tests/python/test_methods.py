@@ -23,7 +23,7 @@ def on(device, data, method):
     """The method, with its large operands already on the device or else passing through it."""
     if device == "cpu":
         return method
-    if data.draw(st.booleans(), "through"):
+    if data.draw(st.booleans(), label="through"):
         return lambda *inputs, **keywords: method(*inputs, device=device, **keywords)
 
     def resident(*inputs, **keywords):
@@ -58,16 +58,19 @@ def compare(device, data, ufuncs, method, inputs, keywords):
     """Adds `dtype` and `out` at random."""
     ours, theirs = on(device, data, getattr(ufuncs[0], method)), getattr(ufuncs[1], method)
     if data.draw(st.integers(0, 3)) == 1:
-        keywords["dtype"] = data.draw(DTYPES, "dtype")
+        keywords["dtype"] = data.draw(DTYPES, label="dtype")
     plain = outcome(theirs, inputs, keywords)
     is_lossless = True
     if isinstance(plain, tuple) and data.draw(st.integers(0, 2)) == 1:
         shape = data.draw(st.sampled_from([plain[0].shape] * 9 + [(4,)]))
         dtypes = st.just(plain[0].dtype) | DTYPES
-        keywords["out"] = data.draw(laid_out(shape, dtypes, is_output=True), "out")
+        keywords["out"] = data.draw(laid_out(shape, dtypes, is_output=True), label="out")
         # NumPy rounds what it has so far to out's type, and we only the result.
         is_lossless = np.can_cast(plain[0].dtype, keywords["out"]().dtype)
-    assert_same(outcome(ours, inputs, keywords), outcome(theirs, inputs, keywords), values=is_lossless)
+    expected = outcome(theirs, inputs, keywords)
+    if method == "reduceat" and "out" in keywords and isinstance(expected, tuple) and shape != plain[0].shape:
+        expected = ValueError  # NumPy does not check out's length
+    assert_same(outcome(ours, inputs, keywords), expected, values=is_lossless)
 
 
 def axes_of(shape):
@@ -88,7 +91,7 @@ def test_reduce(device, and_judge, data, name, shape):
         "initial": st.sampled_from([None, True, 3, 2.0, np.int8(4), np.array(1)]),
         "where": masks,
     }
-    keywords = data.draw(st.fixed_dictionaries({}, optional=optional), "keywords")
+    keywords = data.draw(st.fixed_dictionaries({}, optional=optional), label="keywords")
     compare(device, data, and_judge(name), "reduce", [data.draw(operand(shape))], keywords)
 
 
@@ -109,7 +112,9 @@ def test_accumulate(device, and_judge, data, name, shape):
 def test_reduceat(device, and_judge, data, name, shape):
     keywords = data.draw(st.fixed_dictionaries({"axis": axes_of(shape)}))
     size = shape[keywords["axis"]]
-    indices = data.draw(st.lists(st.sampled_from([*range(size)] * 9 + [-1, size]), max_size=4), "indices")
+    indices = data.draw(
+        st.lists(st.sampled_from([*range(size)] * 9 + [-1, size]), max_size=4), label="indices"
+    )
     if dtype := data.draw(st.sampled_from([None, "b", ">i4", "l"])):
         indices = np.array(indices, dtype)
     compare(
@@ -162,7 +167,7 @@ def test_at(device, and_judge, data, name, shape):
     target = data.draw(
         laid_out(shape, st.sampled_from("?hilefdFD")).filter(lambda make: make().flags.writeable)
     )
-    key = data.draw(keys(shape), "key")
+    key = data.draw(keys(shape), label="key")
     inputs = [target, lambda: key]
     selected = outcome(lambda: target()[key], [], {})
     if not isinstance(selected, tuple):

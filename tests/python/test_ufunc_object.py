@@ -162,13 +162,13 @@ def test_an_installed_package_offers_plugins(python, folder, tmp_path):
     (metadata / "entry_points.txt").write_text("[ufkit.plugins]\nbroken = not_installed\nops = offering\n")
     printed = python("""
         import subprocess, sys, warnings
-        import ufkit
+        import numpy as np, ufkit
         ufkit.log(1.0)
         print("offering" in sys.modules)
         with warnings.catch_warnings(record=True) as caught:
-            print(ufkit.hypot(3.0, 4.0))
+            print(ufkit.multiply_subtract(*np.float32([2, 3, 1])))
         print(caught[0].message)
-        command = [sys.executable, "-m", "ufkit", "run", "hypot", "3", "4"]
+        command = [sys.executable, "-m", "ufkit", "run", "ops.hypot", "3", "4"]
         print(subprocess.run(command, capture_output=True).stdout)
     """).splitlines()
     assert printed[:2] == ["False", "5.0"]

@@ -9,7 +9,7 @@ namespace ufkit::detail {
 /// What a gufunc's plan has beside its batch: see ufkit_plan.
 struct Cores {
   Dims dims;
-  PerOperand<std::int32_t> ndims;
+  Few<std::int32_t, 16> ndims;
   Few<std::int64_t, 16> shapes;
   Few<std::int64_t, 16> strides;
   std::int64_t scratch_count = 0;

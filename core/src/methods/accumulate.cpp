@@ -10,12 +10,9 @@ namespace ufkit {
 namespace detail {
 namespace {
 
-std::size_t checked_line_axis(const Reduction& reduction, std::int64_t axis, const Array& array) {
-  if (array.ndim() == 0)
-    throw TypeError(concat(reduction.name(), " needs an array with an axis, not a scalar"));
-  const std::size_t checked = checked_axis(reduction.name(), axis, array);
-  reduction.require_uniform_loop();
-  return checked;
+std::size_t checked_line_axis(const std::string& method, std::int64_t axis, const Array& array) {
+  if (array.ndim() == 0) throw TypeError(concat(method, " needs an array with an axis, not a scalar"));
+  return checked_axis(method, axis, array);
 }
 
 Block lines_along(const Block& block, std::size_t axis) {
@@ -48,8 +45,10 @@ std::vector<Segment> segments_from(const std::string& method, const Array& indic
 
 Array Ufunc::accumulate(const Array& x, const AccumulateOptions& options) const {
   using namespace detail;
-  Reduction reduction(entry(), "accumulate", x, as_call_options(options));
-  const std::size_t axis = checked_line_axis(reduction, options.axis, x);
+  const std::string method = method_name(entry().spec(), "accumulate");
+  const std::size_t axis = checked_line_axis(method, options.axis, x);
+  Reduction reduction(entry(), method, x, as_call_options(options));
+  reduction.require_uniform_loop();
   reduction.stage(x.shape(), view_of(x), true);
   if (x.size() > 0) {
     fold_long(reduction.operation(), {nullptr, lines_along(reduction.input(), axis),
@@ -60,9 +59,11 @@ Array Ufunc::accumulate(const Array& x, const AccumulateOptions& options) const 
 
 Array Ufunc::reduceat(const Array& x, const Array& indices, const AccumulateOptions& options) const {
   using namespace detail;
-  Reduction reduction(entry(), "reduceat", x, as_call_options(options));
-  const std::size_t axis = checked_line_axis(reduction, options.axis, x);
-  std::vector<Segment> segments = segments_from(reduction.name(), indices, x.shape()[axis]);
+  const std::string method = method_name(entry().spec(), "reduceat");
+  const std::size_t axis = checked_line_axis(method, options.axis, x);
+  std::vector<Segment> segments = segments_from(method, indices, x.shape()[axis]);
+  Reduction reduction(entry(), method, x, as_call_options(options));
+  reduction.require_uniform_loop();
   Block model = Block::of(view_of(x));
   model.shape[axis] = std::ssize(segments);
   reduction.stage(model.shape, model.view(), false);

@@ -14,7 +14,7 @@ namespace {
 
 using AxisSet = std::bitset<UFKIT_MAX_DIMS>;
 
-AxisSet reduced_axes(const Reduction& reduction, const Axes& axes, const Array& array) {
+AxisSet reduced_axes(const std::string& method, const Axes& axes, const Array& array) {
   AxisSet reduced;
   const auto& list = axes.list();
   if (!list) {
@@ -22,13 +22,11 @@ AxisSet reduced_axes(const Reduction& reduction, const Axes& axes, const Array& 
   } else if (array.ndim() > 0 ||
              (*list != Shape{0} && *list != Shape{-1})) {  // the default must suit a 0-d array
     for (const std::int64_t given : *list) {
-      const std::size_t axis = checked_axis(reduction.name(), given, array);
-      if (reduced[axis]) throw ValueError(concat(reduction.name(), ": axis ", axis, " is given twice"));
+      const std::size_t axis = checked_axis(method, given, array);
+      if (reduced[axis]) throw ValueError(concat(method, ": axis ", axis, " is given twice"));
       reduced.set(axis);
     }
   }
-  if (reduced.count() > 1 && !reduction.may_reorder())
-    throw ValueError(concat(reduction.name(), " is not reorderable, so it takes one axis at a time"));
   return reduced;
 }
 
@@ -130,8 +128,11 @@ Array Ufunc::reduce(const Array& x, const ReduceOptions& options) const {
   using namespace detail;
   CallOptions call = as_call_options(options);
   call.where = options.where;
-  Reduction reduction(entry(), "reduce", x, std::move(call));
-  const AxisSet reduced = reduced_axes(reduction, options.axis, x);
+  const std::string method = method_name(entry().spec(), "reduce");
+  const AxisSet reduced = reduced_axes(method, options.axis, x);
+  Reduction reduction(entry(), method, x, std::move(call));
+  if (reduced.count() > 1 && !reduction.may_reorder())
+    throw ValueError(concat(reduction.name(), " is not reorderable, so it takes one axis at a time"));
   if (options.where && !broadcasts_to(options.where->shape(), x.shape())) {
     throw ShapeError(concat(reduction.name(), ": where has shape ", to_string(options.where->shape()),
                             ", which does not broadcast to the array's, ", to_string(x.shape())));

@@ -32,6 +32,11 @@ std::size_t computing_loop(const UfuncSpec& ufunc, const Resolution& resolution)
 
 }  // namespace
 
+std::string method_name(const UfuncSpec& ufunc, std::string_view method) {
+  check_can_reduce(ufunc, method);
+  return ufunc.name + '.' + std::string(method);
+}
+
 std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array& array) {
   if (axis < -array.ndim() || axis >= array.ndim())
     throw AxisError(
@@ -39,10 +44,9 @@ std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array
   return axis < 0 ? axis + array.ndim() : axis;
 }
 
-Reduction::Reduction(const UfuncEntry& ufunc, std::string_view method, const Array& input,
-                     CallOptions options)
+Reduction::Reduction(const UfuncEntry& ufunc, std::string name, const Array& input, CallOptions options)
     : ufunc_(ufunc.spec()),
-      name_((check_can_reduce(ufunc_, method), ufunc_.name + '.' + std::string(method))),
+      name_(std::move(name)),
       input_(input),
       array_(std::get<Array>(input_)),
       options_(std::move(options)),

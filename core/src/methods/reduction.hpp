@@ -6,15 +6,18 @@
 
 namespace ufkit::detail {
 
+/// As in "add.reduce". Throws ValueError if the ufunc cannot reduce.
+std::string method_name(const UfuncSpec& ufunc, std::string_view method);
+
 /// From the start, where a negative one counts from the end. Throws AxisError.
 std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array& array);
 
 class Reduction {
  public:
-  /// `options` are the method's, as a call would have them. It borrows the entry.
-  Reduction(const UfuncEntry& ufunc, std::string_view method, const Array& input, CallOptions options);
+  /// `options` are the method's, as a call would have them. It borrows the entry. As in NumPy, a bad
+  /// axis or index comes before a bad type, so check those first.
+  Reduction(const UfuncEntry& ufunc, std::string name, const Array& input, CallOptions options);
 
-  /// As in "add.reduce".
   const std::string& name() const { return name_; }
   const Operation& operation() const { return operation_; }
   bool may_reorder() const { return ufunc_.reduction.reorderable && operation_.is_uniform(); }

@@ -15,17 +15,19 @@ std::int64_t read_one_axis(nb::handle axis) {
   return read_integer(axis, "axis");
 }
 
-Axes read_axes(nb::handle axis) {
+Axes read_axes(nb::handle axis, const Array& array) {
   if (axis.is_none()) return Axes::all();
   if (!PyTuple_Check(axis.ptr())) return read_one_axis(axis);
   std::vector<std::int64_t> axes;
   for (const nb::handle entry : axis) axes.push_back(read_one_axis(entry));
+  // NumPy excuses only a bare 0 or -1.
+  if (array.ndim() == 0 && !axes.empty()) throw AxisError(concat("a 0-d array has no axis ", axes[0]));
   return axes;
 }
 
 /// As in NumPy, None or a tuple will do if it comes to one axis.
 std::int64_t read_only_axis(nb::handle axis, const Array& array) {
-  const std::optional<std::vector<std::int64_t>> axes = read_axes(axis).list();
+  const std::optional<std::vector<std::int64_t>> axes = read_axes(axis, array).list();
   if (axes ? axes->size() != 1 : array.ndim() > 1) throw ValueError("it works along exactly one axis");
   return axes ? axes->front() : 0;
 }
@@ -130,7 +132,7 @@ nb::object reduce(const CoreUfunc& ufunc, const Arguments& arguments) {
   Reduction<ReduceOptions> reduction(call);
   ReduceOptions& options = reduction.options();
   call.named([&] {
-    if (const nb::handle axis = call["axis"]) options.axis = read_axes(axis);
+    if (const nb::handle axis = call["axis"]) options.axis = read_axes(axis, reduction.input());
     if (const nb::handle keepdims = call["keepdims"]) options.keepdims = read_keepdims(keepdims);
   });
   if (const nb::handle initial = call["initial"]) {

@@ -66,7 +66,9 @@ nb::tuple resolve_reduction(const CoreUfunc& ufunc, nb::handle input, nb::handle
     throw NoLoopError(concat(ufunc.name(), ": the reduction's loop, ", to_string(found.loop),
                              ", does not fit the signature"));
   for (const Cast& cast : found.casts) {
-    if (can_cast(cast.from, cast.to, given.casting)) continue;
+    const bool is_truth =
+        cast.to == DType::bool_ && ufunc.entry().spec().promotion.depends_on == detail::DependsOn::truth;
+    if (is_truth || can_cast(cast.from, cast.to, given.casting)) continue;
     throw CastingError(concat(ufunc.name(), ": the reduction casts ", to_string(cast.from), " to ",
                               to_string(cast.to), ", which casting \"", to_string(given.casting),
                               "\" forbids"));
