@@ -44,9 +44,8 @@ def compare_loops(shows_all: bool) -> None:
     ratios = {loop: theirs / ours for loop, (ours, theirs) in times.items()}
     for char in "fd":
         own = [ratio for (_, types), ratio in ratios.items() if types[0] == char]
-        print(
-            f"{np.dtype(char)}: {len(own)} loops, geometric mean {statistics.geometric_mean(own):.2f} (goal 1)"
-        )
+        mean = statistics.geometric_mean(own)
+        print(f"{np.dtype(char)}: {len(own)} loops, geometric mean {mean:.2f} (goal 1)")
     print("\n| Function | Loop | ufkit, ns | NumPy, ns | Times NumPy's speed |\n|---|---|---|---|---|")
     for loop in sorted(ratios, key=ratios.__getitem__)[: None if shows_all else 12]:
         print(f"| {loop[0]} | {loop[1]} | {times[loop][0]:.3f} | {times[loop][1]:.3f} | {ratios[loop]:.2f} |")

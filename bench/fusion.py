@@ -18,7 +18,7 @@ import ufkit
 SIZE = 1 << 25
 CHAINS = {
     "decibels": "10 * log10(x * x + y * y)",
-    "haversine": "12742 * arcsin(sqrt(sin((x - 0.9) * 0.5) ** 2 + 0.6216 * cos(x) * sin((y - 0.2) * 0.5) ** 2))",
+    "haversine": "12742 * arcsin(sqrt(sin((x - 0.9) * 0.5)**2 + 0.6216 * cos(x) * sin((y - 0.2) * 0.5)**2))",
     "Gaussian log-likelihood": "-0.5 * ((x - 1.5) / y) ** 2 - log(y) - 0.9189385332046727",
 }
 
@@ -64,12 +64,8 @@ def first_call_here(name: str) -> float:
 
 def report_costs() -> None:
     x = ufkit.ones(1, "f", queue=ufkit.Queue.best())
-    print(
-        f"\nFirst calls in a new process{', less the launch' if ufkit.why_no_cuda() else ''}; later ones on {x.device}\n"
-    )
-    print(
-        "| Chain | First CUDA call, ms (goal 500) | From the disk cache, ms | Later call, times `add`'s cost |"
-    )
+    print(f"\nOn {x.device}. First calls are in a new process, and without a GPU lack the launch.\n")
+    print("| Chain | First CUDA call, ms (goal 500) | From the cache, ms | Later call, times `add`'s |")
     print("|---|---|---|---|")
     for name in CHAINS:
         with tempfile.TemporaryDirectory() as empty:

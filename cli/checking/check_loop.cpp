@@ -189,6 +189,7 @@ Verdict check_loop(const Subject& subject, const CheckRequest& request, Activity
   try {
     activity.announce("opening its library");
     verdict.targets = targets_of(subject, parse_device_flag(request.selection.device));
+    activity.announce("preparing its inputs and reference");
     if (!verdict.targets.present.empty()) LoopCheck(subject, request, activity, verdict).run();
   } catch (const StrayWrite& error) {
     verdict.findings.fail("stray_write", concat(error.what(), ", ", activity.current()));

@@ -17,8 +17,10 @@ using Values = std::vector<TracedInput>;
 Values compute(const Ufunc& ufunc, const Values& constants, const StepOptions& options) {
   std::vector<Input> inputs;
   bool stays_weak = options.is_operator;
-  for (const TracedInput& constant : constants)
-    stays_weak &= std::get<Scalar>(inputs.emplace_back(std::get<Scalar>(constant))).is_weak();
+  for (const TracedInput& constant : constants) {
+    const auto& value = std::get<Scalar>(inputs.emplace_back(std::get<Scalar>(constant)));
+    stays_weak &= value.is_weak() || value.dtype() == DType::bool_;
+  }
   CallOptions call{.dtype = options.dtype, .casting = options.casting};
   for (const auto& [name, given] : options.params) {
     const auto& value = std::get<Scalar>(given);
@@ -119,12 +121,21 @@ class Tracer {
     const Ufunc ufunc = find_ufunc(name);
     Values inputs;
     for (std::size_t i = 0; i < count; ++i) inputs.push_back(single(term.operands[i]));
+    // As in Python, 10**-3 is a float.
+    const Scalar* exponent =
+        options.is_operator && name == "power.power" ? std::get_if<Scalar>(&inputs[1]) : nullptr;
+    if (exponent != nullptr && inputs[0].index() == inputs[1].index() && is_negative_integer(*exponent))
+      inputs[1] = Scalar(exponent->as<double>());
     const auto is_traced = [](const TracedInput& value) { return std::holds_alternative<Traced>(value); };
     if (std::ranges::none_of(inputs, is_traced) &&
         std::ranges::none_of(options.params, is_traced, &decltype(options.params)::value_type::second))
       return compute(ufunc, inputs, options);
     const std::vector<Traced> traced = ufunc.trace(inputs, options);
     return {traced.begin(), traced.end()};
+  }
+
+  static bool is_negative_integer(const Scalar& value) {
+    return value.type() == InputType::weak_int() && value.as<double>() < 0;
   }
 
   /// As NumPy's operator does, `** 2` squares.

@@ -19,7 +19,7 @@ _PARAM_DTYPES = {"bool": "bool", "int": "int64", "float": "float64"}
 
 @final
 class Fused(Ufunc):
-    """What `fuse` returns. Its `types` are those for inputs of one dtype, but it takes any that its steps do."""
+    """What `fuse` returns. Its `types` are for inputs of one dtype, but it takes any that its steps do."""
 
     def __new__(cls, core: _core.Fused, recipe: tuple[Any, ...], doc: str) -> Fused:
         return super().__new__(cls, core.info)

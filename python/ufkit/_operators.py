@@ -163,5 +163,10 @@ def _array_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **keywords:
     )
 
 
+def _contains(self: Array, value: Any) -> bool:
+    return bool(_bound("comparison.logical_or").reduce(_bound(COMPARISONS["eq"])(self, value), axis=None))
+
+
 define_operators(Array, _is_plain_operand, in_place=True)
+_attach(Array, "contains", _contains, COMPARISONS["eq"])
 Array.__array_ufunc__ = _array_ufunc  # type: ignore[method-assign]

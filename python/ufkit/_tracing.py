@@ -96,6 +96,11 @@ def _refuse_whole_array(what: str) -> NoReturn:
     )
 
 
+def _refuse_in_place(target: Traced, other: Any) -> NoReturn:
+    """On an array it would keep the dtype and change every alias, and on a number neither."""
+    raise TypeError("fuse: a traced value cannot be changed in place. Write `t = t + x` for `t += x`")
+
+
 @final
 class Traced:
     """It stands for one element, and has no value, dtype or shape. Ufuncs and operators work on it."""
@@ -158,3 +163,6 @@ class Traced:
 _operators.define_operators(
     Traced, lambda _kind: True, in_place=False, call=lambda ufunc, inputs: record(ufunc, inputs, {}, True)
 )
+
+for _stem in _operators.BINARY.keys() - {"divmod"}:
+    setattr(Traced, f"__i{_stem}__", _refuse_in_place)

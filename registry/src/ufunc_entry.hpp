@@ -35,7 +35,7 @@ class UfuncEntry {
     return known != nullptr ? *known : resolutions_.add(request, choose(request));
   }
 
-  const Resolution& resolve_reduction(DType input, const ReduceTypeOptions& options) const {
+  virtual const Resolution& resolve_reduction(DType input, const ReduceTypeOptions& options) const {
     return detail::resolve_reduction(
         spec_, input, options,
         [this](const ResolveRequest& request) -> const Resolution& { return resolve(request); });

@@ -23,6 +23,16 @@ MISFITS = {
         {"kernel": "Absent"},
         "p/p.json: ufunc u, loop f->f: the table names the functor Absent, but its sources define no such",
     ),
+    "narrower": (
+        "struct K { UFKIT_FN float operator()(float x) const { return x; } };",
+        {"loops": ["h->f", "f->f", "d->d"]},
+        "p/p.hpp:2: ufunc u, loop d->d: the kernel takes a narrower type",
+    ),
+    "whole": (
+        "struct K { UFKIT_FN long operator()(const long& x) const noexcept { return x; } };",
+        {"loops": ["i->l", "f->f"]},
+        "p/p.hpp:2: ufunc u, loop f->f: the kernel takes a narrower type",
+    ),
     "result count": (
         SAME,
         {"loops": ["f->ff"]},

@@ -20,7 +20,9 @@ def test_a_name_is_a_plugin_before_it_is_a_ufunc(check):
     assert list(check("log2", "--type=float32", "--type=d")) == ["log2 f->f", "log2 d->d"]
 
 
-def test_a_path_is_a_table_an_output_folder_or_a_source_folder(ufkit, check, wrong, edited, tmp_path):
+def test_a_path_is_a_table_an_output_folder_or_a_source_folder(
+    ufkit, check, wrong, edited, tmp_path, repository
+):
     table = edited(wrong / "inexact.json", "root")
     source = tmp_path / "sourcé folder"
     source.mkdir()
@@ -36,7 +38,13 @@ def test_a_path_is_a_table_an_output_folder_or_a_source_folder(ufkit, check, wro
     header = source / "inexact.hpp"
     header.touch()
     os.utime(header, (0, header.stat().st_mtime + 100))
-    assert "inexact.hpp is newer than what was built from it" in ufkit("check", source).stderr
+    for path in [source, source / "build"]:
+        assert "inexact.hpp is newer than what was built from it" in ufkit("check", path).stderr
+
+    ufkit.search(source)
+    assert f"skipped {source / table.name}" in ufkit.attempt("check", source.name).stderr
+    shutil.copy(repository / "examples" / "softsign" / "softsign.json", source / "build")
+    assert "there is no libsoftsign.so" in ufkit.error("check", source / "build")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ def test_it_computes_from_files_to_a_file(ufkit, device):
         "-x**2",
         "2**x**2",
         "2.0**-x",
+        "10**-3*x",
+        "(1 > 0)*2*x",
         "x*3//2%5",
         "1 + x << 2 & 13 ^ 6 | 16",
         "(x > 1) & ~(x == 3)",

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 import pickle
 import tracemalloc
 
@@ -71,9 +72,50 @@ def test_numbers_and_parameters_are_weak(device):
     assert ufkit.fuse(functools.partial(lambda x, k: x + k, k=1j))(1) == 1 + 1j
 
 
+def test_a_bool_parameter_is_a_plain_number():
+    gate = ufkit.fuse(lambda x, on=True: x * (1 - on) + on * 2 * x)
+    assert_same(gate(np.float32([3])), np.float32([6]))
+
+
+def test_a_parameter_may_be_used_in_every_step(science, device):
+    def logistic(x, r=3.5, tol=1e-6):
+        for _ in range(70):
+            x = r * x * (1 - x)
+        for _ in range(20):
+            x = science.kepler_solve(x, r / 8, tol=tol)[0]
+        return x, x < r, r * x.astype("d")
+
+    x = np.float32([0.1, 0.6])
+    for result, expected in zip(ufkit.fuse(logistic)(x, r=3.3, device=device), logistic(x, 3.3), strict=True):
+        assert result.dtype == expected.dtype
+        assert device != "cpu" or result.tolist() == expected.tolist()
+
+
+def test_a_nested_call_converts_its_parameters_and_gives_typed_results():
+    x = np.int8([100, -3])
+    outer = ufkit.fuse(lambda x, k=1: scaled(x, gain=k, shift=k) + 0)
+    assert_same(outer(x, k=4), np.float64([204, -2]))
+    times = ufkit.fuse(lambda x, k=2.0: x * k)
+    assert_same(ufkit.fuse(lambda x, k=1: times(x, k=k))(x, k=3), np.float64([300, -9]))
+    assert_same(ufkit.fuse(lambda x, y: x * times(y, k=2))(x.astype("f"), 1), np.float64([200, -6]))
+    with pytest.raises(TypeError, match="the parameter shift must be int64"):
+        ufkit.fuse(lambda x, k=0.5: scaled(x, shift=k))(x)
+
+
+def test_dtype_is_the_type_of_the_inputs_that_can_take_it():
+    x = np.int8([0, 100, 100])
+    squares = ufkit.fuse(lambda total, x: total + x * x)
+    assert_same(squares(0.5, x, dtype="d"), np.float64([0.5, 10000.5, 10000.5]))
+    assert squares.reduce(x, dtype="l") == squares.reduce(x, out=np.zeros((), "l")) == 20000
+    assert_same(squares.accumulate(x, dtype="l"), np.int64([0, 10000, 20000]))
+    assert_same(ufkit.fuse(lambda a, b: a * 0.5 + b).accumulate(x), np.float64([0, 100, 150]))
+    chosen = ufkit.fuse(lambda mask, x, n: ufkit.where(mask, ufkit.ldexp(x, n), 0))
+    assert_same(chosen([True, False], np.float64(3), np.int32(2), dtype="f"), np.float32([12, 0]))
+
+
 def test_a_step_keeps_its_parameters_and_errors(science, device):
-    anomaly = ufkit.fuse(lambda m, e, turns=50: 2 * science.kepler_solve(m, e, max_iter=turns))
-    assert_same(anomaly(X, 0.5, device=device), 2 * science.kepler_solve(X, 0.5, device=device))
+    anomaly = ufkit.fuse(lambda m, e, turns=50: 2 * science.kepler_solve(m, e, max_iter=turns)[0])
+    assert_same(anomaly(X, 0.5, device=device), 2 * science.kepler_solve(X, 0.5, device=device)[0])
     with pytest.raises(ufkit.SignalledError, match="in kepler_solve"):
         anomaly(X, 0.9, turns=1, device=device)
     power = ufkit.fuse(lambda x, n: 1 + x**n)
@@ -149,6 +191,7 @@ def test_a_lambda_pickles_into_another_process(ops, python, tmp_path):
         (lambda x: np.add.accumulate(x), "outside the fused function"),
         (lambda x: np.mean(x), "numpy.mean is no ufunc"),
         (lambda x: x.sum(), "on its result"),
+        (lambda x: operator.iadd(x, 1), "Write `t = t [+] x`"),
         (lambda x: x[0], "needs a whole array"),
         (lambda x: x + X, "Make it an argument"),
         (lambda x: ufkit.log(x, where=x > 0), "Pass it to the fused function"),

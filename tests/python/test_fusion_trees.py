@@ -69,7 +69,7 @@ def random_step(draw, ufuncs, count):
 
 
 def random_tree(seed, ufuncs, device="cpu"):
-    """The function, its inputs, and what its steps give. A step that is refused alone must be refused fused."""
+    """The function, its inputs, and what its steps give. A step refused alone must be refused fused."""
     draw = random.Random(seed)
     inputs = [values(draw.choice(DTYPES), seed + i) for i in range(draw.randint(1, 3))]
     inputs = [ufkit.asarray(one, device=device) for one in inputs]

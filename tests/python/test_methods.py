@@ -68,7 +68,8 @@ def compare(device, data, ufuncs, method, inputs, keywords):
         # NumPy rounds what it has so far to out's type, and we only the result.
         is_lossless = np.can_cast(plain[0].dtype, keywords["out"]().dtype)
     expected = outcome(theirs, inputs, keywords)
-    if method == "reduceat" and "out" in keywords and isinstance(expected, tuple) and shape != plain[0].shape:
+    is_scan = method in ("accumulate", "reduceat")
+    if is_scan and "out" in keywords and isinstance(expected, tuple) and shape != plain[0].shape:
         expected = ValueError  # NumPy does not check out's length
     assert_same(outcome(ours, inputs, keywords), expected, values=is_lossless)
 

@@ -119,3 +119,8 @@ def test_ufuncs_named_as_builtins_can_be_imported():
 
     assert (abs(-2), add(1, 2), divmod(7, 2), pow(2, 3)) == (2, 3, (3, 1), 8)
     assert {"abs", "add", "divmod", "pow"} <= set(dir(ufkit))
+
+
+def test_in_looks_at_every_element(device):
+    x = ufkit.asarray(X, device=device)
+    assert (4 in x, 3 in x, 3 in x[:0]) == (True, False, False)

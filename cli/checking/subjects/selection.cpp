@@ -19,6 +19,16 @@ fs::path library_beside(const fs::path& table) {
   return table.parent_path() / ("lib" + table.stem().string() + ".so");
 }
 
+/// A source folder may hold other JSON, such as an editor's.
+bool is_table(const fs::path& file) {
+  try {
+    detail::read_table(file);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void warn_if_edited_since(const fs::path& source, const fs::path& built) {
   std::vector<fs::path> files{source};
   for (const std::string& header : detail::read_table(source).sources)
@@ -32,14 +42,17 @@ void warn_if_edited_since(const fs::path& source, const fs::path& built) {
 
 /// The table that has a library: this one, or its copy where `ufkit build` puts it by default.
 std::optional<fs::path> built_table(const fs::path& table) {
-  if (fs::exists(library_beside(table))) return table;
+  if (fs::exists(library_beside(table))) {
+    const fs::path source = (table.parent_path() / ".." / table.filename()).lexically_normal();
+    if (is_table(source) && !fs::exists(library_beside(source))) warn_if_edited_since(source, table);
+    return table;
+  }
   fs::path built = table.parent_path() / "build" / table.filename();
   if (!fs::exists(built) || !fs::exists(library_beside(built))) return std::nullopt;
   warn_if_edited_since(table, built);
   return built;
 }
 
-/// A source folder may hold other JSON, such as an editor's, so only tables with a library count.
 std::vector<fs::path> tables_at(const fs::path& path) {
   if (!fs::exists(path)) throw PluginError(path.string() + ": there is no such file or folder");
   if (!fs::is_directory(path)) {
@@ -50,7 +63,12 @@ std::vector<fs::path> tables_at(const fs::path& path) {
   std::vector<fs::path> tables;
   for (const fs::path& file : fs::directory_iterator(path)) {
     if (file.extension() != ".json") continue;
-    if (const auto built = built_table(file)) tables.push_back(*built);
+    if (const auto built = built_table(file)) {
+      tables.push_back(*built);
+    } else if (is_table(file)) {
+      throw PluginError(concat(file.string(), ": there is no ", library_beside(file).filename().string(),
+                               " beside it or in build/; run 'ufkit build' first"));
+    }
   }
   if (tables.empty()) {
     throw PluginError(path.string() +
@@ -90,6 +108,7 @@ std::vector<UfuncInfo> ufuncs_named(const std::string& name, Prefer prefer) {
     return {find_ufunc(name)};
   } catch (const NotFoundError&) {
     if (std::error_code unusable; !fs::exists(name, unusable)) throw;
+    warn_of_skipped_plugins();
     throw NotFoundError(concat("no ufunc or plugin on the search path is called ", detail::quote(name),
                                ". A path needs a slash: ./", name));
   }

@@ -1,5 +1,7 @@
 #include "core/src/fusion/expression.hpp"
 
+#include <algorithm>
+
 #include "typetables/src/text.hpp"
 #include "ufkit/errors.hpp"
 
@@ -27,8 +29,9 @@ ParamValue as_param(const Scalar& value) {
   return value.as<std::int64_t>();
 }
 
-bool stays_weak(const Expression::Step& step, DType result) {
-  return step.is_operator &&
+bool stays_weak(const Expression::Step& step, std::span<const InputType> inputs, DType result) {
+  const auto is_plain = [](InputType input) { return input.is_weak() || input.dtype() == DType::bool_; };
+  return step.is_operator && std::ranges::all_of(inputs, is_plain) &&
          (result == DType::int64 || result == DType::float64 || result == DType::complex128);
 }
 
@@ -43,10 +46,10 @@ std::vector<Keyword> keywords_of(const Expression::Step& step,
 
 void evaluate(const Expression::Step& step, std::vector<std::optional<Scalar>>& values, Errors errors) {
   std::vector<Input> inputs;
-  bool all_weak = true;
+  std::vector<InputType> types;
   for (const std::size_t input : step.inputs) {
     const Scalar value = values[input].value_or(false);
-    all_weak = all_weak && value.is_weak();
+    types.push_back(value.type());
     inputs.emplace_back(value);
   }
   const Results results = step.ufunc.call(inputs, {.dtype = step.dtype,
@@ -56,7 +59,7 @@ void evaluate(const Expression::Step& step, std::vector<std::optional<Scalar>>& 
                                                    .errors = errors});
   for (std::size_t i = 0; i < step.outputs.size(); ++i) {
     const Scalar result(results[i].dtype(), results[i].data());
-    values[step.outputs[i]] = all_weak && stays_weak(step, result.dtype()) ? weakened(result) : result;
+    values[step.outputs[i]] = stays_weak(step, types, result.dtype()) ? weakened(result) : result;
   }
 }
 

@@ -49,8 +49,8 @@ struct Expression {
 Scalar as_scalar(const ParamValue& value);
 ParamValue as_param(const Scalar& value);
 
-/// Whether the step, given only weak scalars, makes a weak one of a result of that type.
-bool stays_weak(const Expression::Step& step, DType result);
+/// Whether the step, given scalars of those types, makes a weak one of its result.
+bool stays_weak(const Expression::Step& step, std::span<const InputType> inputs, DType result);
 
 /// The step's parameters as keywords. `values` has an entry for each value, and one that is empty is left
 /// out.

@@ -21,6 +21,14 @@ UfuncSpec describe_expression(const std::string& name, const Expression& express
   return spec;
 }
 
+/// Which inputs take the type that is asked of an output. A mask or an exponent may have to keep its own.
+enum class Converted { no_higher_kind, same_kind, none, all };
+
+bool is_among(Converted converted, DType input, DType wanted) {
+  if (converted == Converted::no_higher_kind) return can_cast(input, wanted, Casting::same_kind);
+  return converted == Converted::same_kind ? kind_of(input) == kind_of(wanted) : converted == Converted::all;
+}
+
 }  // namespace
 
 FusedEntry::FusedEntry(const std::string& name, Expression expression, bool is_lowered)
@@ -55,38 +63,47 @@ std::size_t FusedEntry::loop_for(const std::vector<InputType>& inputs) const {
   return positions_[key] = loops_.size() - 1;
 }
 
-/// Outputs of a fixed type come from the inputs as they are if they can, else from inputs of that type.
+/// Where an output's type is fixed, the free inputs take that type too: as many as can, if the steps allow.
 Resolution FusedEntry::choose(const ResolveRequest& request) const {
   const Fixed fixed = fixed_types(spec(), request);
   const std::span outputs = std::span(fixed).subspan(spec().nin());
-  const auto loop_with = [&](std::optional<DType> others) {
-    std::vector<InputType> inputs;
-    for (std::size_t i = 0; i < request.inputs.size(); ++i) {
-      const std::optional<DType> dtype = fixed[i] ? fixed[i] : others;
-      inputs.push_back(dtype ? InputType(*dtype) : request.inputs[i]);
+  const auto found = std::ranges::find_if(outputs, &std::optional<DType>::has_value);
+  const std::optional<DType> wanted = found == outputs.end() ? std::nullopt : *found;
+  const auto loop_with = [&](Converted converted) {
+    std::vector<InputType> inputs(request.inputs.begin(), request.inputs.end());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (wanted && is_among(converted, inputs[i].dtype(), *wanted)) inputs[i] = *wanted;
+      inputs[i] = fixed[i] ? InputType(*fixed[i]) : inputs[i];
     }
     return loop_for(inputs);
   };
-  const auto suits = [&](std::size_t index) {
-    return std::ranges::equal(outputs, types(index).outputs, [](std::optional<DType> wanted, DType dtype) {
-      return wanted.value_or(dtype) == dtype;
-    });
+  const auto judged = [&](std::size_t index) {
+    return judge_casts(spec(), index, types(index), request.inputs, request);
   };
+  if (!wanted) return judged(loop_with(Converted::none));
 
-  const auto wanted = std::ranges::find_if(outputs, &std::optional<DType>::has_value);
-  std::optional<std::size_t> index;
-  try {
-    index = loop_with(std::nullopt);
-  } catch (const Error&) {
-    if (wanted == outputs.end()) throw;
+  for (const Converted converted :
+       {Converted::no_higher_kind, Converted::same_kind, Converted::none, Converted::all}) {
+    std::size_t index = 0;
+    try {
+      index = loop_with(converted);
+    } catch (const Error&) {
+      continue;
+    }
+    const auto suits = [](std::optional<DType> asked, DType dtype) { return asked.value_or(dtype) == dtype; };
+    if (std::ranges::equal(outputs, types(index).outputs, suits)) return judged(index);
   }
-  if (!index || !suits(*index)) index = loop_with(*wanted);
-  if (!suits(*index)) {
-    throw NoLoopError(concat(spec().name,
-                             ": it cannot give the types asked for, since inputs of that type make it ",
-                             to_string(types(*index)), ". Use astype inside the function, or give out"));
-  }
-  return judge_casts(spec(), *index, types(*index), request.inputs, request);
+  throw NoLoopError(concat(spec().name, ": it cannot give the types asked for; these inputs make it ",
+                           to_string(types(loop_with(Converted::none))),
+                           ". Use astype inside the function, or give out"));
+}
+
+/// A plugin's loops are mostly of one type, but here `out` or a step that widens would leave the array in its
+/// own.
+const Resolution& FusedEntry::resolve_reduction(DType input, const ReduceTypeOptions& options) const {
+  const Resolution& first = UfuncEntry::resolve_reduction(input, options);
+  if (first.loop.inputs[1] == first.loop.outputs[0]) return first;
+  return UfuncEntry::resolve_reduction(input, {first.loop.outputs[0], options.out, options.device});
 }
 
 const LoopCode& FusedEntry::bind(std::size_t index) const {
@@ -99,11 +116,8 @@ const LoopCode& FusedEntry::bind(std::size_t index) const {
 }
 
 const Lowering& FusedEntry::lowering(const FusedLoop& loop) const {
-  std::uint64_t weak = 0;
-  for (std::size_t i = 0; i < expression_.input_count; ++i)
-    weak |= loop.typing().types[i].is_weak() ? std::uint64_t{1} << i : 0;
   const std::lock_guard lock(mutex_);
-  return lowerings_.try_emplace(weak, spec().name, expression_, weak).first->second;
+  return lowerings_.try_emplace(&loop, spec().name, expression_, loop.typing()).first->second;
 }
 
 }  // namespace ufkit::detail

@@ -23,7 +23,6 @@ class FusedEntry final : public UfuncEntry {
   bool needs_lowering(bool has_weak_input) const {
     return !is_lowered_ && (has_weak_input || !spec().params.empty());
   }
-  /// For the inputs that are weak in that loop.
   const Lowering& lowering(const FusedLoop& loop) const;
 
   const LoopTypes& types(std::size_t index) const override { return loop(index).typing().fused; }
@@ -31,6 +30,7 @@ class FusedEntry final : public UfuncEntry {
     return loop(index).typing().errors;
   }
   const LoopCode& bind(std::size_t index) const override;
+  const Resolution& resolve_reduction(DType input, const ReduceTypeOptions& options) const override;
 
  private:
   Resolution choose(const ResolveRequest& request) const override;
@@ -43,7 +43,7 @@ class FusedEntry final : public UfuncEntry {
   mutable std::deque<FusedLoop> loops_;
   /// By the names of the inputs' types.
   mutable std::map<std::string, std::size_t> positions_;
-  mutable std::map<std::uint64_t, Lowering> lowerings_;
+  mutable std::map<const FusedLoop*, Lowering> lowerings_;
 };
 
 inline const FusedEntry& as_fused(const UfuncEntry& ufunc) { return static_cast<const FusedEntry&>(ufunc); }

@@ -12,36 +12,61 @@
 namespace ufkit::detail {
 namespace {
 
-/// Finds the host's steps, and the uses that the others make of their values.
-void divide(const Expression& expression, std::uint64_t weak_inputs, Lowering& lowering) {
-  std::vector<bool> varies(expression.constants.size());
-  for (std::size_t i = 0; i < expression.input_count; ++i) varies[i] = (weak_inputs >> i & 1) == 0;
-  const auto is_computed = [&](std::size_t value) { return !varies[value] && !expression.constants[value]; };
-  for (std::size_t position = 0; position < expression.steps.size(); ++position) {
-    const Expression::Step& step = expression.steps[position];
-    if (std::ranges::none_of(step.inputs, [&](std::size_t input) { return varies[input]; })) {
-      lowering.host_steps.push_back(position);
-      continue;
-    }
-    for (const std::size_t output : step.outputs) varies[output] = true;
-    for (std::size_t i = 0; i < step.inputs.size(); ++i) {
-      if (is_computed(step.inputs[i])) lowering.further_inputs.push_back({step.inputs[i], position, i});
-    }
-    const std::vector<ParamInfo>& listed = step.ufunc.params();
-    for (const auto& [name, value] : step.params) {
-      if (is_computed(value))
-        lowering.params.push_back(
-            {value, position,
-             static_cast<std::size_t>(std::ranges::find(listed, name, &ParamInfo::name) - listed.begin())});
-    }
+using Use = Lowering::Use;
+
+/// Every use, with its position among the distinct ones.
+using Uses = std::vector<std::pair<Use, std::size_t>>;
+
+/// Adds to `distinct` the first use of each key.
+template <class Key>
+Uses share(const std::vector<Use>& uses, std::vector<Use>& distinct, Key key_of) {
+  std::map<decltype(key_of(uses[0])), std::size_t> positions;
+  Uses shared;
+  for (const Use& use : uses) {
+    const auto [known, is_new] = positions.try_emplace(key_of(use), distinct.size());
+    if (is_new) distinct.push_back(use);
+    shared.emplace_back(use, known->second);
   }
-  for (std::size_t i = 0; i < expression.outputs.size(); ++i) {
-    if (is_computed(expression.outputs[i]))
-      lowering.further_inputs.push_back({expression.outputs[i], std::nullopt, i});
-  }
+  return shared;
 }
 
-Expression remainder_of(const Expression& whole, const Lowering& lowering) {
+/// The host's steps, and the uses that the others make of their values.
+struct Division {
+  Division(const Expression& expression, const Typing& typing) {
+    const auto is_computed = [&](std::size_t value) {
+      return !typing.varies[value] && !expression.constants[value];
+    };
+    for (std::size_t position = 0; position < expression.steps.size(); ++position) {
+      const Expression::Step& step = expression.steps[position];
+      if (!typing.varies[step.outputs[0]]) {
+        host_steps.push_back(position);
+        continue;
+      }
+      for (std::size_t i = 0; i < step.inputs.size(); ++i) {
+        if (is_computed(step.inputs[i])) inputs.push_back({step.inputs[i], position, i});
+      }
+      const std::vector<ParamInfo>& listed = step.ufunc.params();
+      for (const auto& [name, value] : step.params) {
+        const std::size_t index = std::ranges::find(listed, name, &ParamInfo::name) - listed.begin();
+        if (is_computed(value)) params.push_back({value, position, index});
+      }
+    }
+    for (std::size_t i = 0; i < expression.outputs.size(); ++i) {
+      if (is_computed(expression.outputs[i])) inputs.push_back({expression.outputs[i], std::nullopt, i});
+    }
+  }
+
+  std::vector<std::size_t> host_steps;
+  std::vector<Use> inputs;
+  std::vector<Use> params;
+};
+
+const ParamInfo& param_at(const Expression& expression, const Use& use) {
+  return expression.steps[use.step.value_or(0)].ufunc.params()[use.position];
+}
+
+Expression remainder_of(const Expression& whole, const Lowering& lowering, const Uses& inputs,
+                        const Uses& params) {
   const std::size_t shift = lowering.further_inputs.size() + lowering.params.size();
   const auto renumber = [&](std::size_t& value) { value += value < whole.input_count ? 0 : shift; };
   Expression rest = whole;
@@ -55,15 +80,17 @@ Expression remainder_of(const Expression& whole, const Lowering& lowering) {
     for (auto& param : step.params) renumber(param.second);
   }
 
-  std::size_t next = whole.input_count;
-  for (const auto& [value, step, position] : lowering.further_inputs)
-    (step ? rest.steps[*step].inputs : rest.outputs)[position] = next++;
+  for (const auto& [use, index] : inputs)
+    (use.step ? rest.steps[*use.step].inputs : rest.outputs)[use.position] = whole.input_count + index;
+  for (const auto& [use, index] : params) {
+    std::ranges::find(rest.steps[use.step.value_or(0)].params, param_at(whole, use).name,
+                      &std::pair<std::string, std::size_t>::first)
+        ->second = rest.input_count + index;
+  }
   rest.params.clear();
-  for (const Lowering::Use& use : lowering.params) {
-    Expression::Step& step = rest.steps[use.step.value_or(0)];
-    ParamInfo& param = rest.params.emplace_back(step.ufunc.params()[use.position]);
-    std::ranges::find(step.params, param.name, &std::pair<std::string, std::size_t>::first)->second = next++;
-    param.name += std::to_string(rest.params.size());
+  for (const Use& use : lowering.params) {
+    ParamInfo& param = rest.params.emplace_back(param_at(whole, use));
+    param.name += concat('_', rest.params.size());
   }
   for (auto step = lowering.host_steps.rbegin(); step != lowering.host_steps.rend(); ++step)
     rest.steps.erase(rest.steps.begin() + static_cast<std::ptrdiff_t>(*step));
@@ -72,15 +99,28 @@ Expression remainder_of(const Expression& whole, const Lowering& lowering) {
 
 }  // namespace
 
-Lowering::Lowering(const std::string& name, const Expression& expression, std::uint64_t weak_inputs) {
-  divide(expression, weak_inputs, *this);
+Lowering::Lowering(const std::string& name, const Expression& expression, const Typing& typing) {
+  const Division division(expression, typing);
+  host_steps = division.host_steps;
+  // All that fit_to_step goes by.
+  const Uses input_uses = share(division.inputs, further_inputs, [&](const Use& use) {
+    if (!use.step) return std::tuple{use.value, std::optional<DType>(), false};
+    const Expression::Step& step = expression.steps[*use.step];
+    return std::tuple{use.value, std::optional(typing.loop_of(expression, *use.step).inputs[use.position]),
+                      compares_any_integer(step.ufunc.entry().spec(), step.signature)};
+  });
+  const Uses param_uses = share(division.params, params, [&](const Use& use) {
+    return std::pair{use.value, &param_at(expression, use)};
+  });
   const std::size_t room = max_operands - expression.input_count - expression.outputs.size();
   if (further_inputs.size() > room)
-    throw TypeError(concat(name, ": its steps use plain numbers and parameters ", further_inputs.size(),
-                           " times, but there is room for ", room, ". Pass some as arrays"));
+    throw TypeError(concat(name, ": it computes ", further_inputs.size(),
+                           " values from plain numbers and parameters, but there is room for ", room,
+                           ". Pass some as arrays"));
   if (params.size() > max_params)
     throw TypeError(concat(name, ": more than ", max_params, " of its steps' parameters depend on its own"));
-  remainder = std::make_shared<FusedEntry>(name, remainder_of(expression, *this), true);
+  remainder =
+      std::make_shared<FusedEntry>(name, remainder_of(expression, *this, input_uses, param_uses), true);
 }
 
 Results call_lowered(const FusedEntry& ufunc, std::span<const Input> inputs, const CallOptions& options) {

@@ -1,16 +1,16 @@
 // Taking the work on plain numbers out of an expression.
 //
 // Steps that depend only on weak inputs and parameters run once, on the host, as they would unfused. What
-// remains is a fused ufunc of its own, with a further input for each use of such a number. So every weak
-// input has one use, and can travel in that step's type.
+// remains is a fused ufunc of its own, with a further input for each type that such a number is used in. So
+// every weak input can travel in the type of its steps.
 #pragma once
 
-#include "core/src/fusion/expression.hpp"
+#include "core/src/fusion/typing.hpp"
 
 namespace ufkit::detail {
 
 struct Lowering {
-  /// Where a further input, or a parameter, of what remains comes from.
+  /// Where a further input, or a parameter, of what remains comes from: the first of its uses.
   struct Use {
     std::size_t value;
     /// Positions in the whole expression. There is no step if the value is an output.
@@ -18,8 +18,7 @@ struct Lowering {
     std::size_t position;
   };
 
-  /// Bit i is set if input i is weak.
-  Lowering(const std::string& name, const Expression& expression, std::uint64_t weak_inputs);
+  Lowering(const std::string& name, const Expression& expression, const Typing& typing);
 
   std::vector<std::size_t> host_steps;
   std::vector<Use> further_inputs;

@@ -150,37 +150,44 @@ Trace::Values Trace::add_step(Expression::Step step) {
   return known_[key] = step.outputs;
 }
 
+/// The value of a parameter in a call of a fused function: checked and converted, as that call would do.
+std::size_t Trace::add_argument(const Expression::Step& call, const ParamInfo& param) {
+  const auto given = std::ranges::find(call.params, param.name, &std::pair<std::string, std::size_t>::first);
+  if (given == call.params.end()) return value_of(as_scalar(param.default_value.value_or(false)));
+  const Fused giving_it_back =
+      fuse(1, [](std::span<const Traced> arguments) { return std::vector<TracedInput>{arguments[1]}; },
+           {.name = "argument_of_" + call.ufunc.name(), .params = {param}});
+  return add_step({giving_it_back, {value_of(Scalar(0))}, {}, {}, {}, Casting::same_kind, {*given}, true})[0];
+}
+
 Trace::Values Trace::add_inlined(const Expression::Step& call) {
   if (call.dtype || !call.signature.empty())
     throw TypeError(
         concat(call.ufunc.name(), " takes no dtype or signature inside another fused function. Use astype"));
   const Expression& inner = as_fused(call.ufunc.entry()).expression();
   Values ours = call.inputs;
-  for (const ParamInfo& param : inner.params) {
-    const auto given =
-        std::ranges::find(call.params, param.name, &std::pair<std::string, std::size_t>::first);
-    if (given != call.params.end() && !expression_.constants[given->second]) {
-      ours.push_back(given->second);
-    } else {
-      const ParamValue value = given == call.params.end()
-                                   ? param.default_value.value_or(false)
-                                   : as_param(expression_.constants[given->second].value_or(false));
-      ours.push_back(value_of(as_scalar(check_param(param, value))));
-    }
-  }
+  for (const ParamInfo& param : inner.params) ours.push_back(add_argument(call, param));
   for (std::size_t value = ours.size(); value < inner.constants.size(); ++value) {
     const auto& constant = inner.constants[value];
     ours.push_back(constant ? value_of(*constant) : 0);
   }
+  // A call's result is never weak. If the weak twin of an operator's step has no use, it is dropped.
+  std::map<std::size_t, std::size_t> results;
   for (const Expression::Step& theirs : inner.steps) {
     Expression::Step step = theirs;
     for (std::size_t& input : step.inputs) input = ours[input];
     for (auto& param : step.params) param.second = ours[param.second];
-    const Values outputs = add_step(std::move(step));
-    for (std::size_t i = 0; i < outputs.size(); ++i) ours[theirs.outputs[i]] = outputs[i];
+    const Values outputs = add_step(step);
+    step.is_operator = false;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      ours[theirs.outputs[i]] = outputs[i];
+      if (std::ranges::count(inner.outputs, theirs.outputs[i]) > 0)
+        results[theirs.outputs[i]] = add_step(step)[i];
+    }
   }
   Values outputs;
-  for (const std::size_t output : inner.outputs) outputs.push_back(ours[output]);
+  for (const std::size_t output : inner.outputs)
+    outputs.push_back(results.contains(output) ? results[output] : ours[output]);
   return outputs;
 }
 

@@ -21,6 +21,7 @@ class Trace : public std::enable_shared_from_this<Trace> {
   std::size_t value_of(const TracedInput& input);
   std::size_t add_value(const std::optional<Scalar>& constant, bool varies);
   Values add_step(Expression::Step step);
+  std::size_t add_argument(const Expression::Step& call, const ParamInfo& param);
   Values add_inlined(const Expression::Step& call);
   Expression finish(const std::vector<TracedInput>& outputs);
 

@@ -110,7 +110,7 @@ class ProgramWriter {
       added.inputs.push_back(as_type(step.inputs[i], loop.inputs[i]));
     for (std::size_t i = 0; i < step.outputs.size(); ++i)
       added.outputs.push_back(places_[step.outputs[i]] = add_value({loop.outputs[i]}));
-    program_.error_count += static_cast<int>(step.ufunc.errors(added.loop).size());
+    program_.error_count += static_cast<int>(step.ufunc.entry().errors(added.loop).size());
     program_.steps.push_back(std::move(added));
   }
 
@@ -137,7 +137,10 @@ Scalar fit_to_step(const Expression::Step& step, std::size_t input, const Scalar
 }
 
 Typing infer_types(const std::string& name, const Expression& expression, std::span<const InputType> inputs) {
-  Typing typing{{inputs.begin(), inputs.end()}, {}, {}, {}};
+  Typing typing;
+  typing.types.assign(inputs.begin(), inputs.end());
+  typing.varies.resize(expression.constants.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) typing.varies[i] = !inputs[i].is_weak();
   for (const ParamInfo& param : expression.params)
     typing.types.push_back(param.dtype == DType::bool_ ? param.dtype : weak_of(param.dtype));
   for (std::size_t value = typing.types.size(); value < expression.constants.size(); ++value)
@@ -145,14 +148,17 @@ Typing infer_types(const std::string& name, const Expression& expression, std::s
 
   for (const Expression::Step& step : expression.steps) {
     const Resolution& resolution = resolve_step(expression, step, typing.types);
-    const bool all_weak =
-        std::ranges::all_of(step.inputs, [&](std::size_t input) { return typing.types[input].is_weak(); });
+    const bool varies =
+        std::ranges::any_of(step.inputs, [&](std::size_t input) { return typing.varies[input]; });
+    std::vector<InputType> given;
+    for (const std::size_t input : step.inputs) given.push_back(typing.types[input]);
     for (std::size_t i = 0; i < step.outputs.size(); ++i) {
       const DType dtype = resolution.loop.outputs[i];
-      typing.types[step.outputs[i]] = all_weak && stays_weak(step, dtype) ? weak_of(dtype) : dtype;
+      typing.types[step.outputs[i]] = !varies && stays_weak(step, given, dtype) ? weak_of(dtype) : dtype;
+      typing.varies[step.outputs[i]] = varies;
     }
     typing.loops.push_back(resolution.index);
-    for (const FailureInfo& error : step.ufunc.errors(resolution.index))
+    for (const FailureInfo& error : step.ufunc.entry().errors(resolution.index))
       typing.errors.push_back({error.name, concat("in ", step.ufunc.name(), ": ", error.message)});
   }
   if (typing.errors.size() > max_errors)

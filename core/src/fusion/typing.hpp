@@ -9,6 +9,8 @@ namespace ufkit::detail {
 struct Typing {
   /// For each value.
   std::vector<InputType> types;
+  /// For each value, whether it depends on an input that is no plain number.
+  std::vector<bool> varies;
   /// For each step, its position among its ufunc's loops.
   std::vector<std::size_t> loops;
   /// The fused loop's. A weak input has the type that all its uses want, if they agree.
@@ -17,7 +19,7 @@ struct Typing {
   std::vector<FailureInfo> errors;
 
   const LoopTypes& loop_of(const Expression& expression, std::size_t step) const {
-    return expression.steps[step].ufunc.loops()[loops[step]];
+    return expression.steps[step].ufunc.entry().types(loops[step]);
   }
 };
 

@@ -42,19 +42,21 @@ Selection select(std::string_view method, const Array& array, const std::vector<
   selection.offsets.resize(element_count(selection.shape));
 
   for (std::size_t axis = 0; axis < indices.size(); ++axis) {
-    Array host = host_indices(method, indices[axis]);
-    if (host.size() != std::ssize(selection.offsets))
-      host = host.broadcast_to(to_shape(selection.shape)).copy(Order::C);
-    const auto* next = static_cast<const std::int64_t*>(host.data());
     const std::int64_t size = array.shape()[axis];
-    const std::int64_t stride = array.strides()[axis];
-    for (std::int64_t& offset : selection.offsets) {
-      const std::int64_t index = *next++;
+    const auto checked = [&](std::int64_t index) {
       if (index < -size || index >= size)
         throw IndexError(
             concat(method, ": index ", index, " is out of range for axis ", axis, ", of size ", size));
-      offset += (index < 0 ? index + size : index) * stride;
-    }
+      return index < 0 ? index + size : index;
+    };
+    Array host = host_indices(method, indices[axis]);
+    // As in NumPy, a single index must be in range even if the others select nothing.
+    if (host.ndim() == 0) checked(host.item().as<std::int64_t>());
+    if (host.size() != std::ssize(selection.offsets))
+      host = host.broadcast_to(to_shape(selection.shape)).copy(Order::C);
+    const auto* next = static_cast<const std::int64_t*>(host.data());
+    const std::int64_t stride = array.strides()[axis];
+    for (std::int64_t& offset : selection.offsets) offset += checked(*next++) * stride;
   }
   return selection;
 }

@@ -52,6 +52,8 @@ auto naming(Place place, Step step) {
     throw TypeError(placed(error));
   } catch (const PlacementError& error) {
     throw PlacementError(placed(error));
+  } catch (const AxisError& error) {
+    throw AxisError(placed(error));
   } catch (const ValueError& error) {
     throw ValueError(placed(error));
   } catch (const IndexError& error) {
