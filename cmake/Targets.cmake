@@ -39,3 +39,11 @@ target_compile_options(ufkit_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-s
 
 # Every generated source, which clang-tidy needs before it can read the files that include them.
 add_custom_target(ufkit_generated)
+
+# Parsing these, and any further headers given, would be a third of the build. clang-tidy runs without them.
+function(ufkit_precompile target)
+  foreach(header algorithm array complex filesystem functional map memory mutex optional span sstream string variant vector
+          boost/container/small_vector.hpp boost/container/static_vector.hpp ${ARGN})
+    target_precompile_headers(${target} PRIVATE "<${header}>")
+  endforeach()
+endfunction()

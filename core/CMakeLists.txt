@@ -14,6 +14,7 @@ add_library(ufkit_core OBJECT
   src/methods/selection.cpp src/methods/trees.cpp
   src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)
 target_link_libraries(ufkit_core PUBLIC ufkit_internal Threads::Threads)
+ufkit_precompile(ufkit_core)
 target_compile_definitions(ufkit_core PRIVATE UFKIT_VERSION="${PROJECT_VERSION}")
 
 # These are made of the SDK's loops, so they are compiled as a plugin's are.
@@ -54,6 +55,5 @@ endif()
 # Our copy of the CUDA runtime stays ours, and calls within the library skip the PLT.
 target_link_options(ufkit PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(ufkit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-
 
 install(DIRECTORY include/ TYPE INCLUDE)

@@ -17,6 +17,7 @@ add_library(ufkit_python_objects OBJECT
   src/types/queue.cpp src/types/registry.cpp src/types/ufunc_info.cpp)
 target_include_directories(ufkit_python_objects PUBLIC src)
 target_link_libraries(ufkit_python_objects PUBLIC ${nanobind_library} Python::NumPy ufkit_internal)
+ufkit_precompile(ufkit_python_objects)
 set_target_properties(ufkit_python_objects PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # Makes FOLDER importable, with a module linked to that build of the library, and links to the Python sources.

@@ -29,7 +29,9 @@ def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand
         )
         wanted = is_ours and any(source.is_relative_to(root) for root in roots)
         if wanted and source.suffix in {".c", ".cpp"}:
-            selected.setdefault(source, command)
+            # clang cannot read g++'s precompiled headers.
+            plain = re.sub(r' -include ("[^"]*|\S*)/cmake_pch\.hxx"?', "", command["command"])
+            selected.setdefault(source, command | {"command": plain})
     return selected
 
 

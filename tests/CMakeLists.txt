@@ -21,8 +21,9 @@ file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)
 # Optimising takes longer than these tests run.
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(${numerical_sources} PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_options(ufkit_test_objects PRIVATE -O0)
+ufkit_precompile(ufkit_test_objects random gmock/gmock.h)
+set_source_files_properties(${numerical_sources} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 # Only the toolkit's names are needed, to call the kernels' planning as plain C++.
 set_property(SOURCE sdk/planning_test.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/emulator/include")
 
@@ -65,9 +66,10 @@ endif()
 # The fuzz targets on their seeds and a few mutants: under the sanitizers, if there is a library built with them.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.cpp)
 list(FILTER fuzz_targets EXCLUDE REGEX "libfuzzer[.]cpp$")
-set_source_files_properties(${fuzz_targets} PROPERTIES COMPILE_OPTIONS -O0)
 add_executable(ufkit_fuzz_replay ${fuzz_targets} ../cli/formula/parse.cpp ../cli/npy/header.cpp
                ../cli/text/literal.cpp ../cli/text/number_text.cpp)
+target_compile_options(ufkit_fuzz_replay PRIVATE -O0)
+ufkit_precompile(ufkit_fuzz_replay)
 target_include_directories(ufkit_fuzz_replay PRIVATE ../cli)
 target_link_libraries(ufkit_fuzz_replay PRIVATE ufkit_test_settings GTest::gtest_main
                       $<IF:$<BOOL:${UFKIT_TEST_EMULATOR}>,ufkit_emulated,ufkit>)

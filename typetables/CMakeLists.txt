@@ -7,3 +7,4 @@ target_link_libraries(ufkit_typetables PUBLIC ufkit_internal PRIVATE nlohmann_js
 
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES table.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/ufkit)
+ufkit_precompile(ufkit_typetables)

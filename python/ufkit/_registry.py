@@ -106,6 +106,14 @@ def ufunc(name: str) -> Ufunc:
     return _member(*_core.find(name))
 
 
+def shipped(name: str) -> Ufunc | None:
+    """Not simply by name, which another plugin may have taken."""
+    for plugin in map(_plugin, _core.plugins()):
+        if name in plugin.ufuncs and plugin.table.parent == _core.shipped_plugins():
+            return plugin.ufuncs[name]
+    return None
+
+
 def _member(plugin: str, name: str) -> Ufunc:
     return next(_plugin(fields) for fields in _core.plugins() if fields[0] == plugin).ufuncs[name]
 

@@ -81,11 +81,8 @@ _BY_NUMPY_FUNCTION: dict[Any, Callable[..., Any]] = {np.clip: _clip, np.where: _
 
 
 def _shipped(theirs: np.ufunc) -> Ufunc:
-    """Not simply by name, which another plugin may have taken."""
-    for plugin in _registry.plugins().values():
-        is_numpys = getattr(np, theirs.__name__, None) is theirs
-        if is_numpys and plugin.table.parent == _core.shipped_plugins() and theirs.__name__ in plugin.ufuncs:
-            return plugin.ufuncs[theirs.__name__]
+    if getattr(np, theirs.__name__, None) is theirs and (ours := _registry.shipped(theirs.__name__)):
+        return ours
     raise TypeError(f"fuse: ufkit has nothing to stand for the ufunc {theirs.__name__}. Write it as a plugin")
 
 

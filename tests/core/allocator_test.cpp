@@ -10,7 +10,7 @@ UFKIT_SUITE_ON_TARGETS(Allocators);
 TEST_P(Allocators, AreAskedForEachNewOutputInTheLayoutWanted) {
   const Array x = array<float>({1, 2, 4, 8, 16, 32}).reshape({2, 3}).transpose();
   const Array mantissas = empty_like(x);
-  const Array offered = empty({3, 2}, DType::int32, queue());
+  Array offered = empty({3, 2}, DType::int32, queue());
   std::vector<OutputRequest> requests;
   const Allocator allocator = [&](OutputRequest request) {
     requests.push_back(std::move(request));

@@ -40,6 +40,7 @@ foreach(part typetables registry core)
 endforeach()
 target_link_libraries(ufkit_emulated PUBLIC ufkit_emulator
   PRIVATE ufkit_internal ufkit_casts ufkit_linking nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+ufkit_precompile(ufkit_emulated)
 set_target_properties(ufkit_emulator ufkit_emulated PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${UFKIT_EMULATED_DIR}/lib")
 
 add_custom_target(ufkit_emulated_plugins)

@@ -46,8 +46,8 @@ void release_after_work(nb::object object, const Queue& queue) {
       return has_sweeper = !waiting.empty();
     }));
     has_sweeper = !waiting.empty();
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): the device is broken, or Python is ending
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // The device is broken, or Python is ending.
   }
 }
 

@@ -69,7 +69,7 @@ Array wrap_ndarray(nb::handle ndarray, DType dtype, std::shared_ptr<const void> 
                                     .dtype = dtype,
                                     .shape = detail::to_shape(shape_of(array)),
                                     .strides = {strides, strides + PyArray_NDIM(array)},
-                                    .is_writable = PyArray_ISWRITEABLE(array),
+                                    .is_writable = PyArray_ISWRITEABLE(array) != 0,
                                     .owner = std::move(owner)});
 }
 

@@ -82,6 +82,28 @@ inline constexpr bool is_result =
 template <class... T>
 inline constexpr bool is_result<tuple<T...>> = (is_result<T> && ...);
 
+/// Taking a number as bool is meant, and loses nothing that the author wants.
+template <class T>
+inline constexpr bool is_truth = is_same<const T&, const bool&>;
+template <class T>
+inline constexpr bool is_whole = requires(T value) { value % 2; };
+
+template <class... In, class Result, class Op, class... Taken>
+UFKIT_FN constexpr bool takes_less_than(Result (Op::* /*body*/)(Taken...) const) {
+  const uint64_t given_sizes[]{sizeof(In)...};
+  const uint64_t taken_sizes[]{(is_truth<Taken> ? ~uint64_t{0} : sizeof(Taken))..., 0};
+  const bool is_fraction[]{!is_whole<In>...};
+  const bool drops_fraction[]{(is_whole<Taken> && !is_truth<Taken>)..., false};
+  for (uint64_t i = 0; i < sizeof...(In) && i < sizeof...(Taken); ++i) {
+    if (taken_sizes[i] < given_sizes[i] || (is_fraction[i] && drops_fraction[i])) return true;
+  }
+  return false;
+}
+
+/// C++ would quietly narrow an input for a functor that has one plain operator().
+template <class Op, class... In>
+concept narrows = takes_less_than<In...>(static_cast<decltype(&Op::operator())>(nullptr));
+
 template <class... Sizes>
 UFKIT_FN constexpr int largest(Sizes... sizes) {
   int most = 0;
@@ -134,6 +156,9 @@ struct Loop<Op, Operands<In...>, Operands<Out...>, CallSpec, Aim, Reorderable> {
   /// Returns the code that the body signalled, or zero.
   template <class Read, class Write>
   static UFKIT_FN int apply(const typename Spec::Params& params, Read read, Write write) {
+    static_assert(
+        !narrows<Op, typename In::Type...>,
+        "the kernel takes a narrower type than this loop gives it; widen it, or make it a template");
     int signalled = 0;
     using Result = decltype(call_kernel<Op>(Call<Spec>{params, {}, {}, &signalled}, read(In{})...));
     static_assert(is_result<Result>, "the kernel must return a number, or a ufkit::tuple of numbers");
