@@ -100,11 +100,13 @@ void add_run(CLI::App& app) {
 }
 
 void add_eval(CLI::App& app) {
-  auto [command, request] = add_command(app, "eval", evaluate, "Compute an expression in one pass over memory");
+  auto [command, request] =
+      add_command(app, "eval", evaluate, "Compute an expression in one pass over memory");
   add_text(command, "EXPRESSION", request.expression, "Such as '10*log10(x*x + y*y)'")->required();
   add_text(command, "NAME=INPUT", request.bindings, "For each name, a .npy file, a number, or a list");
   add_outputs(command, request.outputs);
-  CLI::Option* explain = command.add_flag("--explain", request.explain, "Say how it would run, and do not run it");
+  CLI::Option* explain =
+      command.add_flag("--explain", request.explain, "Say how it would run, and do not run it");
   add_call_flags(command, request.flags);
   add_errors(command, request.errors);
   for (const char* other : {"--output", "--dtype", "--signature"}) explain->excludes(other);

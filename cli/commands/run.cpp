@@ -85,7 +85,8 @@ Plan plan_run(const Ufunc& ufunc, const std::vector<InputType>& types, CallSetti
   if (std::ranges::count(ufunc.devices(), DeviceKind::cuda) > 0) return plan;
   settings.device = Device::cpu();
   plan = plan_call(ufunc, types, settings);
-  plan.why_cpu = (ufunc.plugin_name().empty() ? "a step" : "the plugin '" + ufunc.plugin_name() + "'") + " has no CUDA code";
+  plan.why_cpu = (ufunc.plugin_name().empty() ? "a step" : "the plugin '" + ufunc.plugin_name() + "'") +
+                 " has no CUDA code";
   return plan;
 }
 

@@ -29,7 +29,8 @@ Target literal_target();
 Target formula_target();
 
 inline std::vector<Target> all_targets() {
-  return {table_target(), signature_target(), expression_target(), npy_target(), literal_target(), formula_target()};
+  return {table_target(), signature_target(), expression_target(),
+          npy_target(),   literal_target(),   formula_target()};
 }
 
 inline void require(bool holds, const char* promise) {

@@ -54,11 +54,18 @@ def assert_same(found, expected, *, values=True):
             np.testing.assert_array_equal(result, wanted)
 
 
+def cast_first(method, dtype):
+    """NumPy refuses less.reduce(int8, dtype=bool) only once it has cached the loop of less(bool, int8)."""
+    return lambda array, *rest, **keywords: method(np.asarray(array).astype(dtype), *rest, **keywords)
+
+
 def compare(device, data, ufuncs, method, inputs, keywords):
     """Adds `dtype` and `out` at random."""
     ours, theirs = on(device, data, getattr(ufuncs[0], method)), getattr(ufuncs[1], method)
     if data.draw(st.integers(0, 3)) == 1:
         keywords["dtype"] = data.draw(DTYPES, label="dtype")
+        if ufuncs[1] is np.less and method != "outer":
+            theirs = cast_first(theirs, keywords["dtype"])
     plain = outcome(theirs, inputs, keywords)
     is_lossless = True
     if isinstance(plain, tuple) and data.draw(st.integers(0, 2)) == 1:
