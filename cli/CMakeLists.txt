@@ -29,7 +29,7 @@ add_library(ufkit_commands STATIC
 target_include_directories(ufkit_commands PUBLIC .)
 target_link_libraries(ufkit_commands PUBLIC ufkit_headers
                       PRIVATE ufkit_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
-ufkit_precompile(ufkit_commands nlohmann/json.hpp)
+ufkit_compile_in_batches(ufkit_commands)
 
 add_subdirectory(authoring)
 add_subdirectory(checking)

@@ -40,10 +40,17 @@ target_compile_options(ufkit_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-s
 # Every generated source, which clang-tidy needs before it can read the files that include them.
 add_custom_target(ufkit_generated)
 
-# Parsing these, and any further headers given, would be a third of the build. clang-tidy runs without them.
+# For targets that are not batched, such as the library, where batches would change what is inlined.
+# clang-tidy runs without these.
 function(ufkit_precompile target)
   foreach(header algorithm array complex filesystem functional map memory mutex optional span sstream string variant vector
-          boost/container/small_vector.hpp boost/container/static_vector.hpp ${ARGN})
+          boost/container/small_vector.hpp boost/container/static_vector.hpp)
     target_precompile_headers(${target} PRIVATE "<${header}>")
   endforeach()
+endfunction()
+
+# Compiles a target's sources in batches, so that the templates they share are instantiated once for each batch. Their
+# file-local names must then differ. A source with options of its own stays apart.
+function(ufkit_compile_in_batches target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 endfunction()

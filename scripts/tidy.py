@@ -3,14 +3,28 @@
 import argparse
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 CompileCommand = dict[str, str]
+
+
+def each_source(build: Path) -> Iterator[CompileCommand]:
+    """The build's commands, with a batch of sources split into one command for each."""
+    for command in json.loads((build / "compile_commands.json").read_text()):
+        batch = Path(command["directory"], command["file"])
+        if batch.parent.name != "Unity":
+            yield command
+            continue
+        before_source = command["command"].rpartition(" -c ")[0]
+        for source in re.findall(r'^#include "(.*)"$', batch.read_text(), re.MULTILINE):
+            yield command | {"file": source, "command": f"{before_source} -c {shlex.quote(source)}"}
 
 
 def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand]:
@@ -20,7 +34,7 @@ def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand
     and the shipped plugins' check.cpp, which reaches all of their headers.
     """
     selected: dict[Path, CompileCommand] = {}
-    for command in json.loads((build / "compile_commands.json").read_text()):
+    for command in each_source(build):
         source = Path(command["directory"], command["file"]).resolve()
         is_ours = (
             not source.is_relative_to(build)

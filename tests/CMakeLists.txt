@@ -22,8 +22,8 @@ add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)
 # Optimising takes longer than these tests run.
 target_compile_options(ufkit_test_objects PRIVATE -O0)
-ufkit_precompile(ufkit_test_objects random gmock/gmock.h)
-set_source_files_properties(${numerical_sources} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+ufkit_compile_in_batches(ufkit_test_objects)
+set_source_files_properties(${numerical_sources} PROPERTIES COMPILE_OPTIONS -O2)
 # Only the toolkit's names are needed, to call the kernels' planning as plain C++.
 set_property(SOURCE sdk/planning_test.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/emulator/include")
 

@@ -119,7 +119,7 @@ Settings settings_for(const Subject& subject, const Settings& given) {
   return settings;
 }
 
-std::string as_text(const Json& result) {
+std::string timings_as_text(const Json& result) {
   const auto fixed = [](double value, int decimals) {
     return concat(std::fixed, std::setprecision(decimals), value);
   };
@@ -186,7 +186,7 @@ void bench(const BenchRequest& request) {
     throw DeviceError(concat("cannot run on ", absence["device"].get<std::string>(), ": ",
                              absence["reason"].get<std::string>()));
   }
-  request.json ? print_json(result) : print(as_text(result));
+  request.json ? print_json(result) : print(timings_as_text(result));
 }
 
 }  // namespace ufkit::cli::checking

@@ -50,7 +50,7 @@ Json as_json(const UfuncInfo& ufunc, const PluginInfo& plugin, const LibraryStat
   return facts;
 }
 
-std::string names_of(const std::vector<DType>& dtypes) {
+std::string dtype_list(const std::vector<DType>& dtypes) {
   std::vector<std::string> names;
   names.reserve(dtypes.size());
   for (const DType dtype : dtypes) names.emplace_back(to_string(dtype));
@@ -92,8 +92,8 @@ std::vector<Row> loop_rows(const UfuncInfo& ufunc) {
     const LoopTypes& loop = ufunc.loops()[i];
     std::vector<std::string> errors;
     for (const FailureInfo& error : ufunc.errors(i)) errors.push_back(error.name);
-    rows.push_back({to_string(loop), names_of(loop.inputs), names_of(loop.outputs), bounds_of(ufunc, loop),
-                    join(errors, ", ")});
+    rows.push_back({to_string(loop), dtype_list(loop.inputs), dtype_list(loop.outputs),
+                    bounds_of(ufunc, loop), join(errors, ", ")});
   }
   return rows;
 }

@@ -21,8 +21,8 @@ set_target_properties(racing_check PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_executable(ufkit_race_test races.cpp "${PROJECT_SOURCE_DIR}/core/src/cuda/absent.cpp"
                "${PROJECT_SOURCE_DIR}/core/src/fusion/cuda/absent.cpp")
-set_source_files_properties(races.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-ufkit_precompile(ufkit_race_test)
+set_source_files_properties(races.cpp PROPERTIES COMPILE_OPTIONS -O0)
+ufkit_compile_in_batches(ufkit_race_test)
 foreach(part registry core)
   get_target_property(sources ufkit_${part} SOURCES)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/${part}/")

@@ -5,7 +5,7 @@
 namespace ufkit::test {
 namespace {
 
-detail::UfuncSpec parse(const std::string& keys, const std::string& loops = R"("dd->d")") {
+detail::UfuncSpec parse_ufunc(const std::string& keys, const std::string& loops = R"("dd->d")") {
   return detail::parse_table(
              R"({"format": 1, "plugin": "p", "ufuncs": {"u": {"loops": [)" + loops + "], " + keys + "}}}",
              "p.json")
@@ -13,7 +13,7 @@ detail::UfuncSpec parse(const std::string& keys, const std::string& loops = R"("
 }
 
 detail::UfuncSpec with_signature(const std::string& signature, const std::string& keys = R"("doc": "")") {
-  return parse(R"("signature": ")" + signature + "\", " + keys);
+  return parse_ufunc(R"("signature": ")" + signature + "\", " + keys);
 }
 
 int64_t evaluate(const std::string& text) {
@@ -52,7 +52,7 @@ TEST(SizeExpressions, RoundAsPythonDoes) {
 }
 
 TEST(CallKeys, AreRecordedForTheLibraryToMatch) {
-  const auto ufunc = parse(
+  const auto ufunc = parse_ufunc(
       R"x("signature": "(n),()->(k,p)", "team": "split", "dims": {"p": 2}, "scratch": "n * k", "errors": {"a": "", "b": ""},
                                "params": {"tol": {"type": "f", "default": 1}, "on": {"type": "bool"}})x",
       R"("fi->f", {"types": "Ti->T", "T": "d", "errors": {}})");
@@ -75,14 +75,16 @@ TEST(CallKeys, RefuseWhatMakesNoSense) {
                "integer parameter");
   EXPECT_ERROR(with_signature(signature, R"("params": {"p": {"type": "l"}})"), TableError, "core dimension");
   EXPECT_ERROR(with_signature("(n),(m)->(order)"), TableError, "keyword of every call");
-  EXPECT_ERROR(parse(R"("scratch": 4)"), TableError, "needs a \"signature\"");
-  EXPECT_ERROR(parse(R"("params": {"axis": {"type": "l"}})"), TableError, "keyword of every call");
-  EXPECT_ERROR(parse(R"("params": {"x": {"type": "D"}})"), TableError, "float32 or float64");
-  EXPECT_ERROR(parse(R"("params": {"x": {"type": "B", "default": -1}})"), TableError, "params.x.default",
-               "must fit uint8");
-  EXPECT_ERROR(parse(R"("params": {"x": {"type": "l", "default": 0, "min": 1}})"), TableError, "at least 1");
-  EXPECT_ERROR(parse(R"("params": {"x": {"type": "l", "defualt": 0}})"), TableError, "mean \"default\"");
-  EXPECT_ERROR(parse(R"("errors": {"a b": ""})"), TableError, "letters, digits");
+  EXPECT_ERROR(parse_ufunc(R"("scratch": 4)"), TableError, "needs a \"signature\"");
+  EXPECT_ERROR(parse_ufunc(R"("params": {"axis": {"type": "l"}})"), TableError, "keyword of every call");
+  EXPECT_ERROR(parse_ufunc(R"("params": {"x": {"type": "D"}})"), TableError, "float32 or float64");
+  EXPECT_ERROR(parse_ufunc(R"("params": {"x": {"type": "B", "default": -1}})"), TableError,
+               "params.x.default", "must fit uint8");
+  EXPECT_ERROR(parse_ufunc(R"("params": {"x": {"type": "l", "default": 0, "min": 1}})"), TableError,
+               "at least 1");
+  EXPECT_ERROR(parse_ufunc(R"("params": {"x": {"type": "l", "defualt": 0}})"), TableError,
+               "mean \"default\"");
+  EXPECT_ERROR(parse_ufunc(R"("errors": {"a b": ""})"), TableError, "letters, digits");
 }
 
 }  // namespace

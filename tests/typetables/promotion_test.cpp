@@ -5,8 +5,6 @@
 namespace ufkit::test {
 namespace {
 
-using enum DType;
-
 detail::UfuncSpec spec_with(const std::string& keys,
                             const std::string& loops = R"({"types": "TT->T", "T": "?blfd"})") {
   const std::string text =
@@ -23,31 +21,33 @@ std::string loop_for(const detail::UfuncSpec& ufunc, const std::vector<InputType
 
 TEST(Promotion, AppliesIfEveryInputIsListedAndNothingIsFixed) {
   const auto ufunc = spec_with(R"("promote": {"?bl": "d", "h": "f"})");
-  EXPECT_EQ(loop_for(ufunc, {int8, bool_}), "dd->d");
-  EXPECT_EQ(loop_for(ufunc, {int8, InputType::weak_int()}), "dd->d");
-  EXPECT_EQ(loop_for(ufunc, {int16, int16}), "ff->f");
-  EXPECT_EQ(loop_for(ufunc, {int8, int16}), "ll->l");
-  EXPECT_EQ(loop_for(ufunc, {float32, int8}), "ff->f");
-  EXPECT_EQ(loop_for(ufunc, {int8, int8}, {.dtype = int8}), "bb->b");
-  EXPECT_ERROR(loop_for(ufunc, {int8, int8}, {.casting = Casting::no}), CastingError, "int8 to float64");
+  EXPECT_EQ(loop_for(ufunc, {DType::int8, DType::bool_}), "dd->d");
+  EXPECT_EQ(loop_for(ufunc, {DType::int8, InputType::weak_int()}), "dd->d");
+  EXPECT_EQ(loop_for(ufunc, {DType::int16, DType::int16}), "ff->f");
+  EXPECT_EQ(loop_for(ufunc, {DType::int8, DType::int16}), "ll->l");
+  EXPECT_EQ(loop_for(ufunc, {DType::float32, DType::int8}), "ff->f");
+  EXPECT_EQ(loop_for(ufunc, {DType::int8, DType::int8}, {.dtype = DType::int8}), "bb->b");
+  EXPECT_ERROR(loop_for(ufunc, {DType::int8, DType::int8}, {.casting = Casting::no}), CastingError,
+               "int8 to float64");
 }
 
 TEST(Promotion, RefusesWithTheTablesReason) {
   const auto ufunc = spec_with(R"("refuse": {"?": "use xor\n"}, "promote": {"?b": "d"})");
-  EXPECT_ERROR(loop_for(ufunc, {bool_, bool_}), NoLoopError, R"(fn refuses (bool, bool): use xor\x0a.)",
-               "dtype");
-  EXPECT_EQ(loop_for(ufunc, {bool_, int8}), "dd->d");
-  EXPECT_EQ(loop_for(ufunc, {bool_, InputType::weak_int()}), "ll->l");
-  EXPECT_EQ(loop_for(ufunc, {bool_, bool_}, {.dtype = int8}), "bb->b");
+  EXPECT_ERROR(loop_for(ufunc, {DType::bool_, DType::bool_}), NoLoopError,
+               R"(fn refuses (bool, bool): use xor\x0a.)", "dtype");
+  EXPECT_EQ(loop_for(ufunc, {DType::bool_, DType::int8}), "dd->d");
+  EXPECT_EQ(loop_for(ufunc, {DType::bool_, InputType::weak_int()}), "ll->l");
+  EXPECT_EQ(loop_for(ufunc, {DType::bool_, DType::bool_}, {.dtype = DType::int8}), "bb->b");
 }
 
 TEST(Promotion, SendsAMixToBoolIfOnlyTruthMatters) {
   const auto ufunc = spec_with(R"("depends_on": "truth")", R"({"types": "TT->?", "T": "f?d"})");
-  EXPECT_EQ(loop_for(ufunc, {float32, float32}), "ff->?");
-  EXPECT_EQ(loop_for(ufunc, {float32, float64}, {.casting = Casting::no}), R"(??->?)");
-  EXPECT_EQ(loop_for(ufunc, {float32, InputType::weak_float()}), R"(??->?)");
-  EXPECT_ERROR(loop_for(ufunc, {float32, float64}, {.out = {int8}, .casting = Casting::no}), CastingError,
-               "output 0");
+  EXPECT_EQ(loop_for(ufunc, {DType::float32, DType::float32}), "ff->?");
+  EXPECT_EQ(loop_for(ufunc, {DType::float32, DType::float64}, {.casting = Casting::no}), R"(??->?)");
+  EXPECT_EQ(loop_for(ufunc, {DType::float32, InputType::weak_float()}), R"(??->?)");
+  EXPECT_ERROR(
+      loop_for(ufunc, {DType::float32, DType::float64}, {.out = {DType::int8}, .casting = Casting::no}),
+      CastingError, "output 0");
 }
 
 TEST(Promotion, RefusesKeysThatMakeNoSense) {

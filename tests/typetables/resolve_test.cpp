@@ -10,7 +10,7 @@ namespace ufkit::test {
 namespace {
 
 constexpr const char* floats = "ee->e EE->E ff->f dd->d FF->F DD->D";
-constexpr const char* numbers = "bb->b BB->B hh->h ll->l LL->L ff->f dd->d FF->F DD->D";
+constexpr const char* numeric_loops = "bb->b BB->B hh->h ll->l LL->L ff->f dd->d FF->F DD->D";
 
 /// Inputs are type characters, with 1, . and j for a weak int, float and complex.
 Resolution resolution(const std::string& loops, std::string_view inputs, const ResolveOptions& options = {}) {
@@ -38,20 +38,20 @@ TEST(Resolve, PrefersAnExactMatchAndThenTheFirstSafeLoop) {
   EXPECT_EQ(chosen(floats, "eE"), "ff->f");
   EXPECT_EQ(chosen(floats, "bE"), "EE->E");
   EXPECT_EQ(chosen(floats, "dF"), "DD->D");
-  EXPECT_EQ(chosen(numbers, "lL"), "dd->d");
+  EXPECT_EQ(chosen(numeric_loops, "lL"), "dd->d");
 }
 
 TEST(Resolve, LetsWeakScalarsAdapt) {
-  EXPECT_EQ(chosen(numbers, "f."), "ff->f");
-  EXPECT_EQ(chosen(numbers, "fj"), "FF->F");
-  EXPECT_EQ(chosen(numbers, "B1"), "BB->B");
-  EXPECT_EQ(chosen(numbers, "b."), "dd->d");
-  EXPECT_EQ(chosen(numbers, "?1"), "ll->l");
-  EXPECT_EQ(chosen(numbers, "11"), "ll->l");
+  EXPECT_EQ(chosen(numeric_loops, "f."), "ff->f");
+  EXPECT_EQ(chosen(numeric_loops, "fj"), "FF->F");
+  EXPECT_EQ(chosen(numeric_loops, "B1"), "BB->B");
+  EXPECT_EQ(chosen(numeric_loops, "b."), "dd->d");
+  EXPECT_EQ(chosen(numeric_loops, "?1"), "ll->l");
+  EXPECT_EQ(chosen(numeric_loops, "11"), "ll->l");
   EXPECT_EQ(chosen(floats, "b1"), "ee->e");
   EXPECT_EQ(chosen("e->e f->f d->d", "1"), "d->d");
-  EXPECT_TRUE(resolution(numbers, "f.", {.casting = Casting::no}).casts.empty());
-  EXPECT_ERROR(chosen(numbers, "b.", {.dtype = DType::int8}), CastingError, "input 1");
+  EXPECT_TRUE(resolution(numeric_loops, "f.", {.casting = Casting::no}).casts.empty());
+  EXPECT_ERROR(chosen(numeric_loops, "b.", {.dtype = DType::int8}), CastingError, "input 1");
 }
 
 TEST(Resolve, FixesOutputsByDtype) {
@@ -77,7 +77,7 @@ TEST(Resolve, FixesOperandsBySignature) {
 TEST(Resolve, NeverLetsCastingOrOutChooseTheLoop) {
   EXPECT_ERROR(chosen("f->f", "d", {.casting = Casting::unsafe}), NoLoopError, "fn", "(float64)", "astype");
   EXPECT_ERROR(chosen(floats, "hf", {.casting = Casting::no}), CastingError, "input 0");
-  const Resolution narrow = resolution(numbers, "bB", {.out = {DType::int64}});
+  const Resolution narrow = resolution(numeric_loops, "bB", {.out = {DType::int64}});
   EXPECT_EQ(narrow.index, 2);
   EXPECT_EQ(narrow.casts, (std::vector<Cast>{{false, 0, DType::int8, DType::int16},
                                              {false, 1, DType::uint8, DType::int16},

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "ufkit/dtype.hpp"
 
 namespace ufkit::cli::checking {
 
 using Bits = std::uint64_t;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 struct Format {
   explicit Format(DType dtype);

@@ -11,7 +11,6 @@
 namespace ufkit::cli::checking {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double pi = std::numbers::pi;
 
 std::vector<Bits> real_specials(const Format& format) {

@@ -10,8 +10,6 @@ namespace {
 
 using detail::UlpOf;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Rounded towards zero, so that it stays in its binade and stays finite.
 template <class Wide>
 double magnitude_of(Wide value) {

@@ -18,9 +18,8 @@
 namespace ufkit::detail::cpu {
 namespace {
 
-constexpr std::int64_t cache_line = 64;
 /// All of a block's buffers fit a level-1 cache.
-constexpr std::int64_t buffer_bytes = 32 << 10;
+constexpr std::int64_t arena_bytes = 32 << 10;
 constexpr std::int64_t most_per_block = 2048;
 /// From this length a call of the loop for each row beats copying rows together.
 constexpr std::int64_t long_row = 128;
@@ -70,7 +69,7 @@ Blocking choose_blocking(const Plan& plan, const LoopTypes& types) {
     if (plan.dtypes[i] != operand_type(types, i))
       staging_bytes = std::max(staging_bytes, facts(plan.dtypes[i]).size);
   }
-  std::int64_t capacity = std::min(most_per_block, buffer_bytes / (element_bytes + staging_bytes));
+  std::int64_t capacity = std::min(most_per_block, arena_bytes / (element_bytes + staging_bytes));
   if (capacity > cache_line) capacity -= capacity % cache_line;  // whole vectors
 
   const int last = plan.ndim() - 1;
@@ -256,7 +255,7 @@ class BlockRunner {
   std::array<char*, UFKIT_MAX_OPERANDS> pointers_;
   /// Elements as they are stored, on their way through a cast.
   char* staging_;
-  alignas(cache_line) std::array<char, buffer_bytes + most_lanes * cache_line> arena_;
+  alignas(cache_line) std::array<char, arena_bytes + most_lanes * cache_line> arena_;
 };
 
 bool needs_no_buffer(const Plan& plan, const LoopTypes& types) {

@@ -9,7 +9,6 @@
 namespace ufkit::detail::cpu {
 namespace {
 
-constexpr std::int64_t cache_line = 64;
 constexpr std::int64_t lines_ahead = 8;
 
 /// Passes the size as a constant, so that each memcpy becomes one move.

@@ -6,6 +6,8 @@
 
 namespace ufkit::detail::cpu {
 
+inline constexpr std::int64_t cache_line = 64;
+
 /// A rectangle's corner, and its strides in bytes.
 struct Patch {
   char* data;
