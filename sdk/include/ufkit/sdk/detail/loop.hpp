@@ -80,6 +80,7 @@ template <class T>
 inline constexpr bool is_result =
     is_complex<T> || is_half<T> || requires(T value) { static_cast<double>(value); };
 template <class... T>
+// NOLINTNEXTLINE(misc-redundant-expression): several results may have one type
 inline constexpr bool is_result<tuple<T...>> = (is_result<T> && ...);
 
 /// Taking a number as bool is meant, and loses nothing that the author wants.
@@ -94,6 +95,7 @@ UFKIT_FN constexpr bool takes_less_than(Result (Op::* /*body*/)(Taken...) const)
   const uint64_t taken_sizes[]{(is_truth<Taken> ? ~uint64_t{0} : sizeof(Taken))..., 0};
   const bool is_fraction[]{!is_whole<In>...};
   const bool drops_fraction[]{(is_whole<Taken> && !is_truth<Taken>)..., false};
+  // NOLINTNEXTLINE(misc-redundant-expression): the counts differ for a body with default arguments
   for (uint64_t i = 0; i < sizeof...(In) && i < sizeof...(Taken); ++i) {
     if (taken_sizes[i] < given_sizes[i] || (is_fraction[i] && drops_fraction[i])) return true;
   }
