@@ -138,6 +138,7 @@ X = np.ones(2)
         ((X,), {"out": np.ones(2, int)}, ufkit.CastingError, "float64 to int64"),
         ((X,), {"out": np.ones(3)}, ufkit.ShapeError, "do not broadcast"),
         ((X.astype(">f8"),), {"casting": "no"}, ufkit.CastingError, "input 0 is byte-swapped"),
+        ((X.astype(">f8"), np.frombuffer(bytes(16), ">f8")), {"casting": "no"}, ValueError, "is read-only"),
         ((X,), {"where": np.ones(2, int), "out": X}, TypeError, "where must be bool"),
         (("text",), {}, ufkit.NoLoopError, "input 0: the str has the dtype <U4"),
         ((None,), {}, ufkit.NoLoopError, "the NoneType has the dtype object"),

@@ -132,7 +132,9 @@ class Call {
                     use == Use::mask ? "where" : concat(use == Use::read ? "input " : "output ", index));
     };
     const Operand& operand = operands_.emplace_back(naming(place, [&] { return read_operand(source, use); }));
-    if (operand.is_swapped && use != Use::mask && options_.casting == Casting::no)
+    // NumPy names a read-only output before any cast, so that fault is left for the core to raise.
+    has_read_only_output_ |= use == Use::write && !operand.array()->is_writable();
+    if (operand.is_swapped && use != Use::mask && options_.casting == Casting::no && !has_read_only_output_)
       throw CastingError(
           concat(place(), " is byte-swapped, which casting \"no\" forbids. Pass casting \"equiv\""));
     if (is_outer_) naming(place, [&] { refuse_huge(operand); });
@@ -231,6 +233,7 @@ class Call {
   bool wants_scalars_ = true;
   bool keeps_subclasses_ = true;
   bool needs_wrapping_ = false;
+  bool has_read_only_output_ = false;
   /// The outputs given, the inputs, and the mask.
   Few<Operand, 4> operands_;
   CallOptions options_;
