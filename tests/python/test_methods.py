@@ -221,7 +221,7 @@ X = np.arange(6).reshape(2, 3)
         lambda m: m.add.outer([1, 2], [3, 4], out=np.zeros((2, 2)), where=[True, False]),
         lambda m: m.add.reduce(X, initial=2**70),
         lambda m: m.add.reduce(X, dtype="B", initial=-1),
-        lambda m: m.add.reduce(X, initial=np.ones(1)),
+        lambda m: m.add.reduce(X, initial=np.ones(2)),
         lambda m: m.add.reduce(X, axis=[0]),
         lambda m: m.add.reduce(X, axis=True),
         lambda m: m.add.reduce(X, 0, axis=0),
