@@ -6,12 +6,13 @@ add_library(ufkit_core OBJECT
   src/dispatch/binding.cpp src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp
   src/dispatch/failures.cpp src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp
-  src/dispatch/staging.cpp src/dispatch/unfit_integers.cpp
+  src/dispatch/staging.cpp src/dispatch/streamed.cpp src/dispatch/unfit_integers.cpp
   src/fusion/cpu_program.cpp src/fusion/explain.cpp src/fusion/expression.cpp src/fusion/fused_entry.cpp
   src/fusion/fused_loop.cpp src/fusion/lowering.cpp src/fusion/step_by_step.cpp src/fusion/trace.cpp src/fusion/typing.cpp
   src/methods/accumulate.cpp src/methods/at.cpp src/methods/block.cpp src/methods/fold.cpp src/methods/operation.cpp
   src/methods/outer.cpp src/methods/reduce.cpp src/methods/reduction.cpp src/methods/rows.cpp src/methods/segments.cpp
   src/methods/selection.cpp src/methods/trees.cpp
+  src/streaming/channel.cpp src/streaming/pieces.cpp src/streaming/pipeline.cpp
   src/device.cpp src/queue.cpp src/scalar.cpp src/ufunc.cpp src/version.cpp)
 target_link_libraries(ufkit_core PUBLIC ufkit_internal Threads::Threads)
 ufkit_precompile(ufkit_core)

@@ -16,7 +16,7 @@ add_subdirectory(threads)
 
 # The tests are compiled once, and linked both to the real library and to the emulated one.
 file(GLOB sources CONFIGURE_DEPENDS typetables/*_test.cpp registry/*_test.cpp core/*_test.cpp methods/*_test.cpp sdk/*_test.cpp
-     abi/*_test.cpp api/*_test.cpp fusion/*_test.cpp linalg/*_test.cpp science/*_test.cpp)
+     abi/*_test.cpp api/*_test.cpp fusion/*_test.cpp linalg/*_test.cpp streaming/*_test.cpp science/*_test.cpp)
 file(GLOB numerical_sources CONFIGURE_DEPENDS log/*_test.cpp)
 add_library(ufkit_test_objects OBJECT support/targets.cpp ${sources} ${numerical_sources})
 target_link_libraries(ufkit_test_objects PUBLIC ufkit_test_settings)
@@ -28,7 +28,7 @@ set_source_files_properties(${numerical_sources} PROPERTIES COMPILE_OPTIONS -O2)
 set_property(SOURCE sdk/planning_test.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/emulator/include")
 
 function(add_test_program name library)
-  add_executable(${name} support/environment.cpp)
+  add_executable(${name} support/environment.cpp support/graph.cpp)
   target_compile_definitions(${name} PRIVATE
     UFKIT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" UFKIT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ufkit_test_objects ufkit_emit ${library} GTest::gtest_main)
@@ -37,6 +37,11 @@ endfunction()
 
 add_test_program(ufkit_tests ufkit)
 add_dependencies(ufkit_tests ufkit_plugins)
+if(UFKIT_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_compile_definitions(ufkit_tests PRIVATE UFKIT_TEST_CUDA)
+  target_link_libraries(ufkit_tests PRIVATE CUDA::cudart_static)
+endif()
 
 # One CTest entry for each target, so that a target that did not run shows as skipped.
 function(add_test_run name program filter)
@@ -55,7 +60,7 @@ add_test_run(host ufkit_tests "-*/*")
 
 if(UFKIT_TEST_EMULATOR)
   add_test_program(ufkit_emulated_tests ufkit_emulated)
-  target_compile_definitions(ufkit_emulated_tests PRIVATE UFKIT_EMULATED)
+  target_compile_definitions(ufkit_emulated_tests PRIVATE UFKIT_EMULATED UFKIT_TEST_CUDA)
   add_dependencies(ufkit_emulated_tests ufkit_emulated_plugins)
   list(GET cpu_targets 0 narrowest)
   add_test_run(cuda_emulated ufkit_emulated_tests "*/cuda")
@@ -82,7 +87,6 @@ add_dependencies(ufkit_allocation_test ufkit_plugins)
 add_test(NAME no_allocation COMMAND ufkit_allocation_test)
 
 if(UFKIT_CUDA)
-  find_package(CUDAToolkit REQUIRED)
   add_executable(ufkit_nvrtc_test sdk/nvrtc.cpp)
   target_compile_definitions(ufkit_nvrtc_test PRIVATE UFKIT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   target_link_libraries(ufkit_nvrtc_test PRIVATE ufkit_test_settings CUDA::nvrtc GTest::gtest_main)

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "support/checks.hpp"
+#include "support/small_chunks.hpp"
 #include "support/targets.hpp"
 
 namespace ufkit::test {
@@ -53,20 +54,23 @@ class Trial {
     if (chance(6)) constant_ = static_cast<int>(between(0, 1));
   }
 
-  void check(const Queue& queue) {
+  /// If it `streams`, most of the operands are on the host.
+  void check(const Queue& queue, bool streams) {
     std::vector<Array> memory;
     memory.reserve(buffers_.size());
-    for (const Bytes& bytes : buffers_) memory.push_back(asarray(bytes, queue));
+    for (const Bytes& bytes : buffers_)
+      memory.push_back(asarray(bytes, streams && !chance(4) ? Queue::cpu() : queue));
     const auto view = [&](const Operand& operand) {
       return wrap(static_cast<char*>(memory[operand.buffer].data()) + operand.offset, operand.dtype,
-                  operand.shape, {.strides = operand.strides, .queue = queue});
+                  operand.shape, {.strides = operand.strides, .queue = memory[operand.buffer].queue()});
     };
     const auto input = [&](int i) { return constant_ == i ? Input(constant) : Input(view(inputs_[i])); };
     ufunc_(input(0), input(1),
            {.out = view(out_),
             .where = mask_ ? std::optional(view(*mask_)) : std::nullopt,
             .dtype = loop_,
-            .casting = Casting::unsafe});
+            .casting = Casting::unsafe,
+            .queue = streams ? std::optional(queue) : std::nullopt});
     const std::vector<Bytes> expected = naive();
     for (std::size_t i = 0; i < memory.size(); ++i)
       ASSERT_TRUE(memory[i].to_vector<uint8_t>() == expected[i]) << describe();
@@ -177,10 +181,10 @@ class Trial {
   int constant_ = -1;
 };
 
-void check_trials(std::string_view name, unsigned count, const Queue& queue) {
+void check_trials(std::string_view name, unsigned count, const Queue& queue, bool streams = false) {
   const Ufunc ufunc = test_ufunc(name);
   for (unsigned seed = 0; seed < count * trial_factor(); ++seed) {
-    ASSERT_NO_FATAL_FAILURE(Trial(seed, ufunc).check(queue)) << "seed " << seed;
+    ASSERT_NO_FATAL_FAILURE(Trial(seed, ufunc).check(queue, streams)) << "seed " << seed;
   }
 }
 
@@ -189,6 +193,14 @@ TEST_P(RandomCalls, MatchANaiveLoopThroughTheSdk) { check_trials("subtract", 600
 TEST_P(RandomCalls, MatchANaiveLoopThroughHandWrittenLoops) {
   check_trials("handmade_subtract", 150, queue());
   if (!on_cuda()) check_trials("plain_subtract", 150, queue());
+}
+
+UFKIT_SUITE_ON_CUDA(RandomStreamedCalls);
+
+TEST_P(RandomStreamedCalls, MatchANaiveLoop) {
+  const SmallChunks chunks(8192);
+  check_trials("subtract", 200, queue(), true);
+  check_trials("handmade_subtract", 50, queue(), true);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ target_compile_options(ufkit_sanitizers INTERFACE --param=asan-instrumentation-w
 target_compile_definitions(ufkit_sanitizers INTERFACE UFKIT_DETAIL_BASELINE_ONLY)
 target_link_options(ufkit_sanitizers INTERFACE ${sanitize})
 
-add_library(ufkit_emulator SHARED devices.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)
+add_library(ufkit_emulator SHARED capture.cpp devices.cpp fiber.cpp grid.cpp memory.cpp streams.cpp)
 target_include_directories(ufkit_emulator BEFORE PUBLIC include)
 target_include_directories(ufkit_emulator PUBLIC ..)
 target_link_libraries(ufkit_emulator PUBLIC ufkit_sanitizers ufkit_warnings)

@@ -25,9 +25,10 @@ std::int64_t call_count() { return calls; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 
 const char* cudaGetErrorString(cudaError_t error) {
-  constexpr std::array texts{"no error",       "invalid argument", "invalid configuration",
-                             "invalid device", "invalid handle",   "out of memory",
-                             "no device",      "no kernel image",  "not ready"};
+  constexpr std::array texts{"no error",         "invalid argument",     "invalid configuration",
+                             "invalid device",   "invalid handle",       "out of memory",
+                             "no device",        "no kernel image",      "not ready",
+                             "implicit capture", "the capture is spoilt"};
   return texts.at(error);
 }
 

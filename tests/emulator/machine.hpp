@@ -19,6 +19,9 @@ int current_device();
 std::int64_t call_count();
 std::int64_t launch_count();
 
+/// Makes each device seem to have just so many bytes beyond those in use. Zero lifts the limit.
+void limit_memory(std::size_t bytes);
+
 /// The stream must belong to the current device.
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 

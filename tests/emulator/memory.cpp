@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 
+#include "emulator/capture.hpp"
 #include "emulator/machine.hpp"
 
 struct CUmemPoolHandle_st {
@@ -24,24 +25,36 @@ std::map<const char*, Allocation>& allocations() {
   return *all;
 }
 
+std::size_t bytes_in_use = 0;
+std::size_t most_in_use = 0;
+
 cudaError_t allocate(void** data, std::size_t bytes, cudaMemoryType type) {
   const auto lock = enter();
+  if (type == cudaMemoryTypeDevice && most_in_use != 0 && bytes_in_use + bytes > most_in_use)
+    return cudaErrorMemoryAllocation;
   if (bytes > emulator::device_bytes || posix_memalign(data, 256, bytes) != 0)
     return cudaErrorMemoryAllocation;
   // Junk, so that reading too early does not find zeros or an earlier result.
   std::memset(*data, 0xcd, std::min<std::size_t>(bytes, 1 << 24));
   allocations()[static_cast<char*>(*data)] = {bytes, type, emulator::current_device()};
+  if (type == cudaMemoryTypeDevice) bytes_in_use += bytes;
   return cudaSuccess;
 }
 
 cudaError_t release(void* data) {
   const auto lock = enter();
-  allocations().erase(static_cast<char*>(data));
+  const Allocation freed = allocations().extract(static_cast<char*>(data)).mapped();
+  if (freed.type == cudaMemoryTypeDevice) bytes_in_use -= freed.bytes;
   std::free(data);
   return cudaSuccess;
 }
 
 }  // namespace
+
+void emulator::limit_memory(std::size_t bytes) {
+  cudaDeviceSynchronize();
+  most_in_use = bytes == 0 ? 0 : bytes_in_use + bytes;
+}
 
 cudaError_t cudaMalloc(void** data, std::size_t bytes) { return allocate(data, bytes, cudaMemoryTypeDevice); }
 cudaError_t cudaMallocHost(void** data, std::size_t bytes) {
@@ -54,6 +67,7 @@ cudaError_t cudaFree(void* data) { return release(data); }
 cudaError_t cudaFreeHost(void* data) { return release(data); }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* settings) {
+  if (emulator::capture::forbids_waiting()) return emulator::capture::spoil();
   *pool = new CUmemPoolHandle_st{settings->location.id};
   return cudaSuccess;
 }
@@ -63,12 +77,15 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*at
 }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, std::size_t /*bytes*/) { return cudaSuccess; }
 
-cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool,
-                                    cudaStream_t /*stream*/) {
-  return pool->device == emulator::current_device() ? cudaMalloc(data, bytes) : cudaErrorInvalidValue;
+cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  if (pool->device != emulator::current_device()) return cudaErrorInvalidValue;
+  const cudaError_t error = cudaMalloc(data, bytes);
+  if (error == cudaSuccess && emulator::capture::includes(stream)) emulator::capture::add_allocation(*data);
+  return error;
 }
 
 cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
+  if (emulator::capture::includes(stream)) return emulator::capture::add_free(data);
   return emulator::enqueue(stream, [data] { release(data); });
 }
 

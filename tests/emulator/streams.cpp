@@ -1,6 +1,7 @@
 #include <deque>
 #include <map>
 
+#include "emulator/capture.hpp"
 #include "emulator/machine.hpp"
 
 namespace emulator {
@@ -41,7 +42,11 @@ std::int64_t launches = 0;
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
   const auto lock = enter();
   if (find(stream).device != current_device()) return cudaErrorInvalidResourceHandle;
-  find(stream).pending.push_back(std::move(work));
+  if (capture::includes(stream)) {
+    capture::add_work(std::move(work));
+  } else {
+    find(stream).pending.push_back(std::move(work));
+  }
   return cudaSuccess;
 }
 
@@ -67,6 +72,8 @@ struct CUevent_st {
   int device = emulator::current_device();
   emulator::Stream* stream = nullptr;
   std::size_t position = 0;
+  /// Set if it was recorded during a capture.
+  cudaStream_t captured_on = nullptr;
 };
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
@@ -90,12 +97,15 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const auto lock = enter();
+  if (emulator::capture::includes(stream) || emulator::capture::forbids_waiting())
+    return emulator::capture::spoil();
   emulator::find(stream).run_until(emulator::find(stream).queued());
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize() {
   const auto lock = enter();
+  if (emulator::capture::is_active()) return emulator::capture::spoil();
   for (auto& [handle, stream] : emulator::streams()) stream.run_until(stream.queued());
   return cudaSuccess;
 }
@@ -108,17 +118,21 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   const auto lock = enter();
   if (emulator::find(stream).device != event->device) return cudaErrorInvalidResourceHandle;
+  event->captured_on = emulator::capture::includes(stream) ? stream : nullptr;
   event->stream = &emulator::find(stream);
   event->position = event->stream->queued();
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  if (event->captured_on != nullptr) return emulator::capture::connect(event->captured_on, stream);
+  if (emulator::capture::includes(stream)) return emulator::capture::spoil();
   return emulator::enqueue(stream, [recorded = *event] { recorded.stream->run_until(recorded.position); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   const auto lock = enter();
+  if (event->captured_on != nullptr) return emulator::capture::spoil();
   return event->stream->done >= event->position ? cudaSuccess : cudaErrorNotReady;
 }
 

@@ -34,10 +34,12 @@ std::filesystem::path test_plugin_folder() {
 bool is_emulated() { return true; }
 std::int64_t emulated_cuda_calls() { return emulator::call_count(); }
 std::int64_t emulated_launches() { return emulator::launch_count(); }
+void limit_emulated_memory(std::size_t bytes) { emulator::limit_memory(bytes); }
 #else
 bool is_emulated() { return false; }
 std::int64_t emulated_cuda_calls() { return 0; }
 std::int64_t emulated_launches() { return 0; }
+void limit_emulated_memory(std::size_t /*bytes*/) {}
 #endif
 
 }  // namespace ufkit::test

@@ -20,4 +20,7 @@ std::filesystem::path test_plugin_folder();
 std::int64_t emulated_cuda_calls();
 std::int64_t emulated_launches();
 
+/// Makes the emulator's devices seem to have just so many more bytes. Zero lifts the limit.
+void limit_emulated_memory(std::size_t bytes);
+
 }  // namespace ufkit::test

@@ -2,8 +2,11 @@
 #include <latch>
 #include <thread>
 
+#include "core/src/array/state.hpp"
+#include "core/src/dispatch/launch.hpp"
 #include "support/checks.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/small_chunks.hpp"
 
 namespace ufkit::test {
 namespace {
@@ -100,6 +103,20 @@ TEST(Races, EachCallerGetsItsOwnError) {
     EXPECT_ERROR(root(x), SignalledError, "no root", std::to_string(first_bad));
     EXPECT_ERROR(same(x), LoopError, "not positive");
     EXPECT_ERROR(same(x.astype(DType::float64)), LoopError, "not positive");
+  });
+}
+
+TEST(Races, Pipelines) {
+  const SmallChunks chunks(4096, 4);
+  const Array x = counting({large});
+  alone_and_at_once([&](int /*thread*/) {
+    const Array y = zeros_like(x);
+    const std::array operands{detail::StreamedOperand{detail::view_of(x), true, true, false},
+                              detail::StreamedOperand{detail::view_of(y), true, false, true}};
+    detail::Pipeline(x.shape(), operands, {}).run([](const detail::PieceOnDevice& piece) {
+      detail::copy_elements(piece.operands[1], piece.operands[0], piece.queue);
+    });
+    EXPECT_EQ(values(y), values(x));
   });
 }
 

@@ -4,7 +4,9 @@
 #include "core/src/array/memory.hpp"
 #include "core/src/array/state.hpp"
 #include "core/src/cuda/runtime.hpp"
+#include "core/src/dispatch/launch.hpp"
 #include "core/src/dispatch/queue_join.hpp"
+#include "core/src/streaming/pipeline.hpp"
 
 namespace ufkit {
 namespace detail {
@@ -33,10 +35,30 @@ struct Loan {
   }
 };
 
+/// Plain host memory crosses several times faster through pinned chunks on many threads.
+void stream_copy(const Array& to, const Array& from, const Queue& queue) {
+  const std::array operands{StreamedOperand{view_of(from), from.device().is_cpu(), true, false},
+                            StreamedOperand{view_of(to), to.device().is_cpu(), false, true}};
+  Pipeline(to.shape(), operands, queue).run([](const PieceOnDevice& piece) {
+    copy_elements(piece.operands[1], piece.operands[0], piece.queue);
+  });
+}
+
 }  // namespace
+
+void refuse_host_operand_under_capture(const Queue& queue) {
+  cuda::refuse_under_capture(queue, "a copy to or from the host waits", "Keep the arrays on the GPU");
+}
 
 void transfer(const Array& to, const Array& from) {
   if (from.size() == 0) return;
+  const Queue& queue = to.device().is_cpu() ? from.queue() : to.queue();
+  const bool has_host = to.device().is_cpu() || from.device().is_cpu();
+  if (has_host) refuse_host_operand_under_capture(queue);
+  if (has_host && from.nbytes() > chunk_bytes()) {
+    stream_copy(to, from, queue);
+    return;
+  }
   // Only whole ranges of bytes cross. Strides are undone on either side, by that side's device.
   const bool is_direct =
       is_dense(view_of(to)) && (has_same_layout(view_of(to), view_of(from)) || !is_dense(view_of(from)));
@@ -47,11 +69,10 @@ void transfer(const Array& to, const Array& from) {
     source.assign(from);
   }
   {
-    const Queue& queue = to.device().is_cpu() ? from.queue() : to.queue();
     QueueJoin join(queue);
     if (!from.device().is_cpu()) join.add(from.queue());
     cuda::runtime().copy_bytes(landing, source, queue);
-    if (to.device().is_cpu() || from.device().is_cpu()) queue.synchronize();
+    if (has_host) queue.synchronize();
   }
   if (!is_direct) to.assign(landing);
 }

@@ -1,6 +1,7 @@
 // Elements in memory, with no owner and no queue: what the steps of a call work on.
 #pragma once
 
+#include <bitset>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <span>
@@ -19,6 +20,7 @@ template <class T>
 using PerAxis = boost::container::static_vector<T, UFKIT_MAX_DIMS + 1>;
 
 using Sizes = PerAxis<std::int64_t>;
+using AxisSet = std::bitset<UFKIT_MAX_DIMS>;
 
 /// A borrowed shape or strides. Boost's vectors are not ranges that std::span knows.
 struct Dims : std::span<const std::int64_t> {

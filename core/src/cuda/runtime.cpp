@@ -2,8 +2,10 @@
 
 #include <cuda_runtime.h>
 
+#include <atomic>
 #include <limits>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/src/cuda/astype.hpp"
@@ -41,6 +43,78 @@ class CurrentDevice {
  private:
   int previous_ = 0;
   bool changed_ = false;
+};
+
+/// By default CUDA spoils every capture in the process at a call that might wait, though ours here do not.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+/// The queue's device must be current.
+bool is_captured(const Queue& queue) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  const cudaError_t error = cudaStreamIsCapturing(stream_of(queue), &status);
+  if (error != cudaSuccess) cudaGetLastError();
+  // The legacy stream may not be used while a stream that it waits for is captured.
+  return error == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+}
+
+struct Allocation {
+  void* data;
+  MemoryKind memory;
+  Queue queue;
+  bool is_pooled;
+  bool is_in_graph;
+
+  /// False, having done nothing, during a capture that did not make it. Errors are dropped: a deleter cannot
+  /// throw, and at exit the runtime may be gone.
+  bool try_to_free() const {
+    const CurrentDevice freeing(queue);
+    if (!is_in_graph && is_captured(queue)) return false;
+    const RelaxedCapture relaxed;
+    if (is_pooled) {
+      cudaFreeAsync(data, stream_of(queue));
+    } else {
+      cudaStreamSynchronize(stream_of(queue));
+      memory == MemoryKind::pinned ? cudaFreeHost(data) : cudaFree(data);
+    }
+    return true;
+  }
+};
+
+/// Those that were dropped during a capture. Later allocations free them.
+class PostponedFrees {
+ public:
+  void add(const Allocation& allocation) {
+    const std::lock_guard lock(mutex_);
+    list_.push_back(allocation);
+    has_any_ = true;
+  }
+
+  void retry() {
+    if (!has_any_.exchange(false)) return;
+    // Outside the lock, since dropping a borrowed queue may run its owner's code.
+    for (const Allocation& allocation : take_all()) {
+      if (!allocation.try_to_free()) add(allocation);
+    }
+  }
+
+ private:
+  std::vector<Allocation> take_all() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(list_, {});
+  }
+
+  std::mutex mutex_;
+  std::vector<Allocation> list_;
+  std::atomic<bool> has_any_{false};
 };
 
 using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
@@ -88,7 +162,13 @@ class CudaRuntime final : public Runtime {
     return stream == nullptr ? cudaStreamLegacy : stream;
   }
 
+  bool is_capturing(const Queue& queue) override {
+    const CurrentDevice current(queue);
+    return is_captured(queue);
+  }
+
   void synchronize(const Queue& queue) override {
+    refuse_under_capture(queue, "synchronizing waits", "End the capture first");
     const CurrentDevice current(queue);
     check(cudaStreamSynchronize(stream_of(queue)), "work queued on " + to_string(queue.device()));
   }
@@ -99,20 +179,21 @@ class CudaRuntime final : public Runtime {
     check(cudaStreamWaitEvent(stream_of(second), event.get(), 0), "cudaStreamWaitEvent");
   }
 
-  std::shared_ptr<void> mark(const Queue& queue) override { return record(queue); }
+  std::shared_ptr<void> mark(const Queue& queue) override {
+    return is_capturing(queue) ? nullptr : std::shared_ptr<void>(record(queue));
+  }
 
   bool has_passed(void* mark) override {
-    // In the default mode, a query would spoil a graph that another thread is capturing.
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    const cudaError_t state = cudaEventQuery(static_cast<cudaEvent_t>(mark));
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    return state != cudaErrorNotReady;
+    const RelaxedCapture relaxed;
+    return mark == nullptr || cudaEventQuery(static_cast<cudaEvent_t>(mark)) != cudaErrorNotReady;
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes, MemoryKind memory, const Queue& queue) override {
     const CurrentDevice current(queue);
     const bool pooled = memory == MemoryKind::device && gpus_[queue.device().index()].has_pools;
+    if (!pooled) refuse_under_capture(queue, "allocating outside a memory pool waits", "Pass out");
+    postponed_.retry();
+    const RelaxedCapture relaxed;
     void* data = nullptr;
     const cudaError_t error = pooled                          ? allocate_from_pool(data, bytes, queue)
                               : memory == MemoryKind::pinned  ? cudaMallocHost(&data, bytes)
@@ -120,15 +201,8 @@ class CudaRuntime final : public Runtime {
                                                               : cudaMalloc(&data, bytes);
     if (error != cudaSuccess)
       check(error, concat("allocating ", bytes, " bytes for ", to_string(queue.device())));
-    // Errors are dropped: a deleter cannot throw, and at exit the runtime may be gone.
-    return {data, [queue, memory, pooled](void* unused) {
-              const CurrentDevice freeing(queue);
-              if (pooled) {
-                cudaFreeAsync(unused, stream_of(queue));
-                return;
-              }
-              cudaStreamSynchronize(stream_of(queue));
-              memory == MemoryKind::pinned ? cudaFreeHost(unused) : cudaFree(unused);
+    return {data, [this, made = Allocation{data, memory, queue, pooled, is_captured(queue)}](void* /*data*/) {
+              if (!made.try_to_free()) postponed_.add(made);
             }};
   }
 
@@ -153,9 +227,13 @@ class CudaRuntime final : public Runtime {
                                 stream_of(queue)),
             "cudaMemcpyPeerAsync");
     } else {
-      check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDefault, stream_of(queue)),
-            "cudaMemcpyAsync");
+      copy_range(to.data(), from.data(), from.nbytes(), queue);
     }
+  }
+
+  void copy_range(void* to, const void* from, std::int64_t bytes, const Queue& queue) override {
+    const CurrentDevice current(queue);
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "cudaMemcpyAsync");
   }
 
   int device_of_stream(void* stream) override {
@@ -207,7 +285,7 @@ class CudaRuntime final : public Runtime {
   cudaError_t allocate_from_pool(void*& data, std::size_t bytes, const Queue& queue) {
     cudaMemPool_t pool = pool_of(queue.device().index());
     const cudaError_t error = cudaMallocFromPoolAsync(&data, bytes, pool, stream_of(queue));
-    if (error != cudaErrorMemoryAllocation) return error;
+    if (error != cudaErrorMemoryAllocation || is_captured(queue)) return error;
     // Frees still queued on other streams may be holding the memory.
     cudaGetLastError();
     check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
@@ -216,6 +294,7 @@ class CudaRuntime final : public Runtime {
   }
 
   std::vector<Gpu> gpus_;
+  PostponedFrees postponed_;
 };
 
 Availability find_gpus() {

@@ -37,11 +37,13 @@ class Runtime {
   virtual std::shared_ptr<void> create_stream(int device) = 0;
   virtual void* borrow_stream(int device, void* stream) = 0;
 
+  /// Whether its work is being captured in a CUDA graph.
+  virtual bool is_capturing(const Queue& queue) = 0;
   virtual void synchronize(const Queue& queue) = 0;
   /// Later work on `second` waits for what `first` holds now.
   virtual void order(const Queue& first, const Queue& second) = 0;
 
-  /// An event after what the queue holds now.
+  /// An event after what the queue holds now. Under capture nothing runs, and the mark has passed at once.
   virtual std::shared_ptr<void> mark(const Queue& queue) = 0;
   /// Whether the work before that mark has ended, well or not. It does not wait.
   virtual bool has_passed(void* mark) = 0;
@@ -51,6 +53,8 @@ class Runtime {
   virtual PointerInfo inspect(const void* pointer, int device) = 0;
   /// Queues a copy of contiguous bytes between arrays of any kinds of memory.
   virtual void copy_bytes(const Array& to, const Array& from, const Queue& queue) = 0;
+  /// The same between pinned memory and the queue's device.
+  virtual void copy_range(void* to, const void* from, std::int64_t bytes, const Queue& queue) = 0;
 
   /// The calling thread's.
   virtual int current_device() = 0;
@@ -82,6 +86,19 @@ inline Runtime& runtime() {
   if (cuda.runtime == nullptr)
     throw DeviceError("CUDA was asked for, but " + cuda.reason + ". Run on the cpu instead");
   return *cuda.runtime;
+}
+
+inline bool is_capturing(const Queue& queue) {
+  return !queue.device().is_cpu() && runtime().is_capturing(queue);
+}
+
+/// For work that waits, before any of it is queued, so that the capture stays good. Throws DeviceError.
+inline void refuse_under_capture(const Queue& queue, std::string_view wait, std::string_view remedy) {
+  if (is_capturing(queue)) {
+    throw DeviceError(std::string(wait) +
+                      ", which cannot be done while the stream is captured in a CUDA graph. " +
+                      std::string(remedy));
+  }
 }
 
 }  // namespace ufkit::detail::cuda

@@ -12,6 +12,7 @@
 #include "core/src/dispatch/overlap.hpp"
 #include "core/src/dispatch/place.hpp"
 #include "core/src/dispatch/staging.hpp"
+#include "core/src/dispatch/streamed.hpp"
 #include "core/src/dispatch/unfit_integers.hpp"
 #include "core/src/fusion/fused_entry.hpp"
 #include "typetables/src/text.hpp"
@@ -61,6 +62,42 @@ struct Call {
   const Queue& queue;
 };
 
+/// The failures of a streamed call are gathered on the host.
+Failures expect_failures(const Call& call, Dims shape, bool keeps_order, const Staging& staging) {
+  static const Queue host;
+  return {call.ufunc, call.loop_index, call.options.errors,
+          shape,      keeps_order,     staging.streams() ? host : call.queue};
+}
+
+void stream_elementwise(const Call& call, Dims shape, const BoundLoop& loop, const Staging& staging,
+                        const Failures& failures) {
+  std::vector<Strides> strides(staging.views().size());
+  std::vector<StreamedOperand> operands;
+  for (std::size_t i = 0; i < strides.size(); ++i) {
+    const View& view = staging.views()[i];
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      strides[i].push_back(view.broadcast_stride(axis, shape.size()));
+    operands.push_back(staging.for_pipeline(i, {view.data, view.dtype, shape, strides[i], view.is_constant}));
+  }
+  launch_streamed(shape, operands, loop, failures, call.queue,
+                  [&](const PieceOnDevice& piece, const BoundLoop& own, const Indexing* indexing) {
+                    launch(simplify(piece.batch, piece.operands, loop.types.inputs.size(),
+                                    call.options.where.has_value(), indexing),
+                           own, piece.queue);
+                  });
+}
+
+void stream_cores(const Call& call, const CoreLayout& layout, const Arrangement& arranged,
+                  const BoundLoop& loop, const Staging& staging, const Failures& failures) {
+  std::vector<StreamedOperand> operands;
+  for (const View& view : arranged.views()) operands.push_back(staging.for_pipeline(operands.size(), view));
+  launch_streamed(layout.batch, operands, loop, failures, call.queue,
+                  [&](const PieceOnDevice& piece, const BoundLoop& own, const Indexing* indexing) {
+                    launch_cores(layout, piece.batch, piece.operands, own, indexing,
+                                 call.options.scratch_limit / piece.in_flight, piece.queue);
+                  });
+}
+
 void run_elementwise(const Call& call, Dims shape, BoundLoop loop, Staging& staging) {
   Views models;
   if (std::ranges::count(call.options.out, true, &std::optional<Array>::has_value) <
@@ -75,11 +112,15 @@ void run_elementwise(const Call& call, Dims shape, BoundLoop loop, Staging& stag
 
   // On the CPU any loop may be given blocks, of which it knows only its own order.
   const bool keeps_order = call.queue.device().is_cpu() || !loop.takes(UFKIT_TAKES_STRIDES);
-  Failures failures(call.ufunc, call.loop_index, call.options.errors, shape, keeps_order, call.queue);
-  loop.error_slot = failures.slot();
-  launch(simplify(shape, staging.views(), loop.types.inputs.size(), call.options.where.has_value(),
-                  failures.indexing()),
-         loop, call.queue);
+  Failures failures = expect_failures(call, shape, keeps_order, staging);
+  if (staging.streams()) {
+    stream_elementwise(call, shape, loop, staging, failures);
+  } else {
+    loop.error_slot = failures.slot();
+    launch(simplify(shape, staging.views(), loop.types.inputs.size(), call.options.where.has_value(),
+                    failures.indexing()),
+           loop, call.queue);
+  }
   failures.raise_first();
 }
 
@@ -98,10 +139,15 @@ void run_generalized(const Call& call, const CoreLayout& layout, BoundLoop loop,
   if (element_count(layout.batch) == 0) return;
   staging.guard_overlap(false);
 
-  Failures failures(call.ufunc, call.loop_index, call.options.errors, layout.batch,
-                    !loop.takes(UFKIT_TAKES_STRIDES), call.queue);
-  loop.error_slot = failures.slot();
-  launch_cores(layout, staging.views(), loop, failures.indexing(), call.options.scratch_limit, call.queue);
+  Failures failures = expect_failures(call, layout.batch, !loop.takes(UFKIT_TAKES_STRIDES), staging);
+  const Arrangement arranged(layout, staging.views());
+  if (staging.streams()) {
+    stream_cores(call, layout, arranged, loop, staging, failures);
+  } else {
+    loop.error_slot = failures.slot();
+    launch_cores(layout, layout.batch, arranged.views(), loop, failures.indexing(),
+                 call.options.scratch_limit, call.queue);
+  }
   failures.raise_first();
 }
 
@@ -157,7 +203,7 @@ Results dispatch(const UfuncEntry& entry, std::span<const Input> inputs, const C
     BoundLoop loop = bind(entry, resolution.index, device);
     loop.params = params.data();
     const auto scalars = convert_scalars(loop, inputs);
-    Staging staging(placement, options);
+    Staging staging(placement, options, HostOperands::stream);
     staging.add_inputs(inputs, scalars);
     run({entry, resolution.index, arrays, options, placement.queue}, geometry, loop, staging);
     return staging.deliver();

@@ -1,6 +1,7 @@
 #include "core/src/dispatch/failures.hpp"
 
 #include "core/src/array/layout.hpp"
+#include "core/src/cuda/runtime.hpp"
 #include "typetables/src/text.hpp"
 #include "ufkit/creation.hpp"
 #include "ufkit/errors.hpp"
@@ -10,14 +11,12 @@ namespace ufkit::detail {
 constexpr std::string_view remedy = R"(. Pass errors "ignore" to keep what was computed)";
 
 void Failures::prepare(bool keeps_order, const Queue& queue) {
-  indexing_.keeps_order = keeps_order;
-  // A 0-d shape still gets a stride, since none would mean that there is no index.
-  indexing_.strides.resize(std::max<std::size_t>(shape_.size(), 1), 1);
-  for (std::size_t axis = shape_.size(); axis-- > 1;)
-    indexing_.strides[axis - 1] = indexing_.strides[axis] * shape_[axis];
+  indexing_ = index_in_c_order(shape_, keeps_order);
   if (queue.device().is_cpu()) {
     slot_ = &on_host_;
   } else {
+    cuda::refuse_under_capture(queue, concat(ufunc_.name, " waits to learn whether its loop failed"),
+                               R"(Pass errors "ignore")");
     on_device_ = full({}, Scalar::typed<std::uint64_t>(UFKIT_NO_FAILURE), {}, queue);
     slot_ = static_cast<std::uint64_t*>(on_device_.data());
   }

@@ -12,36 +12,6 @@
 namespace ufkit::detail {
 namespace {
 
-/// An operand with the whole batch's axes first, and then its core's in the signature's order.
-struct Arranged {
-  char* data;
-  DType dtype;
-  Few<std::int64_t> shape;
-  Few<std::int64_t> strides;
-  bool is_constant;
-
-  View view() const { return {data, dtype, shape, strides, is_constant}; }
-};
-
-Arranged arrange(const View& view, const OperandLayout& operand, const Shape& batch) {
-  Arranged arranged{view.data,
-                    view.dtype,
-                    {batch.begin(), batch.end()},
-                    Few<std::int64_t>(batch.size() - operand.batch_axes.size()),
-                    view.is_constant};
-  // An operand with no elements may have no memory to step through.
-  const bool is_empty = element_count(view.shape) == 0;
-  const auto stride = [&](std::size_t axis) {
-    return is_empty ? 0 : view.broadcast_stride(axis, view.shape.size());
-  };
-  for (const std::size_t axis : operand.batch_axes) arranged.strides.push_back(stride(axis));
-  for (const auto& axis : operand.core_axes) {
-    arranged.shape.push_back(axis ? operand.shape[*axis] : 1);
-    arranged.strides.push_back(axis ? stride(*axis) : 0);
-  }
-  return arranged;
-}
-
 bool suits(const View& view, DType dtype, const BoundLoop& loop, const Queue& queue) {
   if (std::ranges::count(view.shape, 0) > 0) return true;
   const bool is_reachable = !view.is_constant || queue.device().is_cpu();
@@ -78,14 +48,35 @@ CoreLayout lay_out_cores(const UfuncSpec& ufunc, std::size_t loop, std::span<con
   return layout;
 }
 
-void launch_cores(const CoreLayout& layout, std::span<const View> operands, const BoundLoop& loop,
+Arrangement::Arrangement(const CoreLayout& layout, std::span<const View> operands) {
+  const std::size_t rank = layout.batch.size();
+  std::size_t count = 0;
+  for (const OperandLayout& operand : layout.operands) count += 2 * (rank + operand.core_axes.size());
+  sizes_.resize(count);
+
+  std::int64_t* next = sizes_.data();
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const View& view = operands[i];
+    const OperandLayout& operand = layout.operands[i];
+    const std::size_t ndim = rank + operand.core_axes.size();
+    views_.push_back({view.data, view.dtype, {next, ndim}, {next + ndim, ndim}, view.is_constant});
+    // An operand with no elements may have no memory to step through.
+    const bool is_empty = element_count(view.shape) == 0;
+    const auto stride = [&](std::size_t axis) {
+      return is_empty ? 0 : view.broadcast_stride(axis, view.shape.size());
+    };
+    next = std::ranges::copy(layout.batch, next).out;
+    for (const auto& axis : operand.core_axes) *next++ = axis ? operand.shape[*axis] : 1;
+    next += rank - operand.batch_axes.size();
+    for (const std::size_t axis : operand.batch_axes) *next++ = stride(axis);
+    for (const auto& axis : operand.core_axes) *next++ = axis ? stride(*axis) : 0;
+  }
+}
+
+void launch_cores(const CoreLayout& layout, Dims batch, std::span<const View> operands, const BoundLoop& loop,
                   const Indexing* indexing, std::int64_t scratch_limit, const Queue& queue) {
   const std::size_t input_count = loop.types.inputs.size();
-  const std::size_t rank = layout.batch.size();
-  const auto given = [&](std::size_t i) { return arrange(operands[i], layout.operands[i], layout.batch); };
-  Few<Arranged, 4> used;
-  for (std::size_t i = 0; i < operands.size(); ++i) used.push_back(given(i));
-
+  const std::size_t rank = batch.size();
   std::vector<std::pair<std::size_t, Array>> temporaries;
   Cores cores{.dims = layout.dims,
               .ndims = {},
@@ -93,36 +84,30 @@ void launch_cores(const CoreLayout& layout, std::span<const View> operands, cons
               .strides = {},
               .scratch_count = layout.scratch_count,
               .scratch_limit = scratch_limit};
-  Views batch;
+  Views firsts;
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    Arranged& operand = used[i];
-    if (!suits(operand.view(), operand_type(loop.types, i), loop, queue)) {
-      const Arranged original = operand;
-      View source = original.view();
-      operand.dtype = operand_type(loop.types, i);
+    const DType dtype = operand_type(loop.types, i);
+    View used = operands[i];
+    if (!suits(used, dtype, loop, queue)) {
       const bool is_strided = loop.takes(UFKIT_TAKES_STRIDES);
-      const Shape shape = is_strided ? unbroadcast_shape(source) : to_shape(operand.shape);
-      source.shape = shape;
-      const Array temporary = new_array(shape, operand.dtype, queue, default_memory(queue),
-                                        is_strided ? Order::K : Order::C, {&source, 1});
-      const View staged = view_of(temporaries.emplace_back(i, temporary).second);
-      if (i < input_count) copy_elements(staged, source, queue);
-      operand.data = staged.data;
-      for (std::size_t axis = 0; axis < shape.size(); ++axis)
-        operand.strides[axis] = staged.broadcast_stride(axis, shape.size());
+      const Shape shape = is_strided ? unbroadcast_shape(used) : to_shape(used.shape);
+      used.shape = shape;
+      const Array temporary =
+          new_array(shape, dtype, queue, default_memory(queue), is_strided ? Order::K : Order::C, {&used, 1});
+      if (i < input_count) copy_elements(view_of(temporary), used, queue);
+      used = view_of(temporaries.emplace_back(i, temporary).second);
     }
-    batch.push_back(
-        {operand.data, operand_type(loop.types, i), layout.batch, {operand.strides.data(), rank}});
-    cores.ndims.push_back(static_cast<std::int32_t>(operand.shape.size() - rank));
-    for (std::size_t axis = rank; axis < operand.shape.size(); ++axis) {
-      cores.shapes.push_back(operand.shape[axis]);
-      cores.strides.push_back(operand.strides[axis]);
+    firsts.push_back({used.data, dtype, used.shape.first(rank), used.strides.first(rank)});
+    cores.ndims.push_back(static_cast<std::int32_t>(used.shape.size() - rank));
+    for (std::size_t axis = rank; axis < used.shape.size(); ++axis) {
+      cores.shapes.push_back(operands[i].shape[axis]);
+      cores.strides.push_back(used.broadcast_stride(axis, used.shape.size()));
     }
   }
 
-  call_map(loop, simplify(layout.batch, as_span(batch), input_count, false, indexing), queue, &cores);
+  call_map(loop, simplify(batch, as_span(firsts), input_count, false, indexing), queue, &cores);
   for (const auto& [operand, temporary] : temporaries) {
-    if (operand >= input_count) copy_elements(given(operand).view(), view_of(temporary), queue);
+    if (operand >= input_count) copy_elements(operands[operand], view_of(temporary), queue);
   }
 }
 

@@ -5,6 +5,14 @@
 
 namespace ufkit::detail {
 
+Indexing index_in_c_order(Dims shape, bool keeps_order) {
+  // A 0-d shape still gets a stride, since none would mean that there is no index.
+  Indexing indexing{Sizes(std::max<std::size_t>(shape.size(), 1), 1), 0, keeps_order};
+  for (std::size_t axis = shape.size(); axis-- > 1;)
+    indexing.strides[axis - 1] = indexing.strides[axis] * shape[axis];
+  return indexing;
+}
+
 Plan simplify(Dims shape, std::span<const View> views, std::size_t input_count, bool has_mask,
               const Indexing* indexing) {
   const std::size_t ndim = shape.size();

@@ -15,6 +15,9 @@ struct Indexing {
   bool keeps_order = false;
 };
 
+/// Counts the shape's elements from zero.
+Indexing index_in_c_order(Dims shape, bool keeps_order);
+
 /// What ufkit_plan points into. Its lists hold the inputs, the outputs and then any mask.
 struct Plan {
   std::size_t input_count = 0;

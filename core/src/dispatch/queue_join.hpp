@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/src/cuda/runtime.hpp"
 #include "ufkit/errors.hpp"
 #include "ufkit/queue.hpp"
 
@@ -26,6 +27,8 @@ class QueueJoin {
 
   void add(const Queue& other) {
     if (other == queue_ || std::ranges::find(others_, other) != others_.end()) return;
+    // Captured work runs when its graph is launched, and whoever launches it gives it its order.
+    if (cuda::is_capturing(queue_) && !cuda::is_capturing(other)) return;
     queue_.wait_for(other);
     others_.push_back(other);
   }

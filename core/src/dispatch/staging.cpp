@@ -14,7 +14,7 @@ void Staging::add_inputs(std::span<const Input> inputs, const Scalars& scalars) 
   auto scalar = scalars.begin();
   for (const Input& input : inputs) {
     if (const auto* array = std::get_if<Array>(&input)) {
-      views_.push_back(reach(*array));
+      add_readable(*array);
     } else {
       views_.push_back({.data = static_cast<char*>(const_cast<void*>(scalar->data())),
                         .dtype = scalar->dtype(),
@@ -32,6 +32,16 @@ void Staging::add_output(Dims shape, DType dtype, Order order, std::span<const V
   const std::optional<Array> offered =
       given == nullptr && options_.allocator ? ask_allocator(shape, dtype, order, models) : std::nullopt;
   const Array* target = offered ? &*offered : given;
+  const Device home = target != nullptr            ? target->device()
+                      : placement_.returns_to_host ? Device::cpu()
+                                                   : queue.device();
+  if (home != queue.device() && home.is_cpu()) refuse_host_operand_under_capture(queue);
+  if (can_stream(home)) {
+    outputs_.push_back(target != nullptr ? *target
+                                         : new_array(shape, dtype, {}, MemoryKind::host, order, models));
+    add_streamed(outputs_[index]);
+    return;
+  }
   if (target == nullptr) {
     outputs_.push_back(new_array(shape, dtype, queue, placement_.memory, order, models));
   } else if (is_local(*target)) {
@@ -66,20 +76,28 @@ std::optional<Array> Staging::ask_allocator(Dims shape, DType dtype, Order order
 }
 
 void Staging::add_mask() {
-  if (options_.where) views_.push_back(reach(*options_.where));
+  if (options_.where) add_readable(*options_.where);
 }
 
 void Staging::guard_overlap(bool allows_same_view) {
+  if (streams()) refuse_host_operand_under_capture(placement_.queue);
   for (std::size_t out = 0; out < outputs_.size(); ++out) {
     if (given_output(out) == nullptr) continue;
     const View& output = views_[input_count_ + out];
     for (std::size_t i = 0; i < input_count_; ++i) {
       if (allows_same_view ? must_copy_input(views_[i], output) : overlap(views_[i], output) != Overlap::no)
-        replace_with_copy(views_[i]);
+        replace_with_copy(i);
     }
     // The mask may be read again after an output is written, so even the same view is copied.
-    if (options_.where && overlap(views_.back(), output) != Overlap::no) replace_with_copy(views_.back());
+    if (options_.where && overlap(views_.back(), output) != Overlap::no) replace_with_copy(views_.size() - 1);
   }
+}
+
+StreamedOperand Staging::for_pipeline(std::size_t operand, const View& arranged) const {
+  const bool is_output = operand >= input_count_ && operand - input_count_ < outputs_.size();
+  // Masked elements must come back as they were.
+  const bool is_read = !is_output || (options_.where && given_output(operand - input_count_) != nullptr);
+  return {arranged, streamed_[operand], is_read, is_output};
 }
 
 Results Staging::deliver() {
@@ -102,15 +120,29 @@ bool Staging::is_local(const Array& array) const {
   return state_of(array).queue.device() == placement_.queue.device();
 }
 
-View Staging::reach(const Array& array) {
-  if (!is_local(array))
-    return view_of(temporaries_.emplace_back(import_unbroadcast(array, placement_.queue)));
-  join_.add(state_of(array).queue);
-  return view_of(array);
+bool Staging::can_stream(Device home) const {
+  return host_operands_ == HostOperands::stream && home.is_cpu() && !placement_.queue.device().is_cpu();
 }
 
-void Staging::replace_with_copy(View& view) {
-  const Queue& queue = placement_.queue;
+void Staging::add_streamed(const Array& array) {
+  streamed_.set(views_.size());
+  views_.push_back(view_of(array));
+}
+
+void Staging::add_readable(const Array& array) {
+  if (is_local(array)) {
+    join_.add(state_of(array).queue);
+    views_.push_back(view_of(array));
+  } else if (can_stream(array.device())) {
+    add_streamed(array);
+  } else {
+    views_.push_back(view_of(temporaries_.emplace_back(import_unbroadcast(array, placement_.queue))));
+  }
+}
+
+void Staging::replace_with_copy(std::size_t operand) {
+  View& view = views_[operand];
+  const Queue queue = streamed_[operand] ? Queue::cpu() : placement_.queue;
   const Shape shape = unbroadcast_shape(view);
   const View distinct{view.data, view.dtype, shape, view.strides};
   view = view_of(temporaries_.emplace_back(

@@ -1,5 +1,5 @@
-// Allocate and guard overlap: the operands as the loop will meet them, all on its device, ordered with its
-// queue, and safe to write in any order.
+// Allocate and guard overlap: the operands as the loop will meet them, ordered with its queue, safe to write
+// in any order, and on its device unless they are to stream through it.
 #pragma once
 
 #include <vector>
@@ -7,17 +7,21 @@
 #include "core/src/dispatch/place.hpp"
 #include "core/src/dispatch/plan.hpp"
 #include "core/src/dispatch/queue_join.hpp"
+#include "core/src/streaming/pipeline.hpp"
 
 namespace ufkit::detail {
 
 /// One for each scalar input, in order.
 using Scalars = PerOperand<Scalar>;
 
+/// What becomes of host arrays in a call on a GPU.
+enum class HostOperands : std::uint8_t { copy_whole, stream };
+
 /// Its steps are called in the order declared. It borrows all that it is given.
 class Staging {
  public:
-  Staging(const Placement& placement, const CallOptions& options)
-      : placement_(placement), options_(options), join_(placement.queue) {}
+  Staging(const Placement& placement, const CallOptions& options, HostOperands host_operands)
+      : placement_(placement), options_(options), host_operands_(host_operands), join_(placement.queue) {}
 
   void add_inputs(std::span<const Input> inputs, const Scalars& scalars);
   /// Adds the next output. One that was not given is allocated, and laid out after the models.
@@ -28,6 +32,10 @@ class Staging {
   void guard_overlap(bool allows_same_view);
   /// The inputs, the outputs and the mask. An axis that only repeats an input's element may have shrunk to 1.
   std::span<const View> views() const { return as_span(views_); }
+  /// Whether any of those is left on the host.
+  bool streams() const { return streamed_.any(); }
+  /// That operand for a Pipeline, as `arranged` has it.
+  StreamedOperand for_pipeline(std::size_t operand, const View& arranged) const;
   /// Sends the outputs where the caller expects them.
   Results deliver();
 
@@ -36,14 +44,18 @@ class Staging {
   std::optional<Array> ask_allocator(Dims shape, DType dtype, Order order,
                                      std::span<const View> models) const;
   bool is_local(const Array& array) const;
-  View reach(const Array& array);
-  void replace_with_copy(View& view);
+  bool can_stream(Device home) const;
+  void add_streamed(const Array& array);
+  void add_readable(const Array& array);
+  void replace_with_copy(std::size_t operand);
 
   const Placement& placement_;
   const CallOptions& options_;
+  HostOperands host_operands_;
   QueueJoin join_;
   std::size_t input_count_ = 0;
   Views views_;
+  std::bitset<UFKIT_MAX_OPERANDS + 1> streamed_;
   /// Those that the loop writes.
   Results outputs_;
   /// By index, those on another device that they are then copied to.

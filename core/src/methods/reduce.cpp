@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bitset>
 #include <cstdlib>
 
 #include "core/src/array/layout.hpp"
@@ -11,24 +10,6 @@
 namespace ufkit {
 namespace detail {
 namespace {
-
-using AxisSet = std::bitset<UFKIT_MAX_DIMS>;
-
-AxisSet reduced_axes(const std::string& method, const Axes& axes, const Array& array) {
-  AxisSet reduced;
-  const auto& list = axes.list();
-  if (!list) {
-    for (std::int64_t axis = 0; axis < array.ndim(); ++axis) reduced.set(axis);
-  } else if (array.ndim() > 0 ||
-             (*list != Shape{0} && *list != Shape{-1})) {  // the default must suit a 0-d array
-    for (const std::int64_t given : *list) {
-      const std::size_t axis = checked_axis(method, given, array);
-      if (reduced[axis]) throw ValueError(concat(method, ": axis ", axis, " is given twice"));
-      reduced.set(axis);
-    }
-  }
-  return reduced;
-}
 
 std::optional<Scalar> identity_of(const UfuncSpec& ufunc, const Reduction& reduction) {
   if (!ufunc.reduction.identity) return std::nullopt;

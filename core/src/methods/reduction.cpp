@@ -44,6 +44,22 @@ std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array
   return axis < 0 ? axis + array.ndim() : axis;
 }
 
+AxisSet reduced_axes(const std::string& method, const Axes& axes, const Array& array) {
+  AxisSet reduced;
+  const auto& list = axes.list();
+  if (!list) {
+    for (std::int64_t axis = 0; axis < array.ndim(); ++axis) reduced.set(axis);
+  } else if (array.ndim() > 0 ||
+             (*list != Shape{0} && *list != Shape{-1})) {  // the default must suit a 0-d array
+    for (const std::int64_t given : *list) {
+      const std::size_t axis = checked_axis(method, given, array);
+      if (reduced[axis]) throw ValueError(concat(method, ": axis ", axis, " is given twice"));
+      reduced.set(axis);
+    }
+  }
+  return reduced;
+}
+
 Reduction::Reduction(const UfuncEntry& ufunc, std::string name, const Array& input, CallOptions options)
     : ufunc_(ufunc.spec()),
       name_(std::move(name)),
@@ -55,7 +71,7 @@ Reduction::Reduction(const UfuncEntry& ufunc, std::string name, const Array& inp
           input.dtype(), {options_.dtype, out_type(options_), placement_.queue.device().kind()})),
       operation_(ufunc, computing_loop(ufunc_, resolution_), options_.params, options_.errors,
                  placement_.queue),
-      staging_(placement_, options_) {}
+      staging_(placement_, options_, HostOperands::copy_whole) {}
 
 void Reduction::require_uniform_loop() const {
   if (!operation_.is_uniform())

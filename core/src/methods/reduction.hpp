@@ -12,6 +12,9 @@ std::string method_name(const UfuncSpec& ufunc, std::string_view method);
 /// From the start, where a negative one counts from the end. Throws AxisError.
 std::size_t checked_axis(std::string_view method, std::int64_t axis, const Array& array);
 
+/// The same for several. Throws ValueError for one that is given twice.
+AxisSet reduced_axes(const std::string& method, const Axes& axes, const Array& array);
+
 class Reduction {
  public:
   /// `options` are the method's, as a call would have them. It borrows the entry. As in NumPy, a bad

@@ -1,0 +1,80 @@
+#include "core/src/streaming/channel.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
+#include "core/src/array/memory.hpp"
+#include "core/src/cuda/runtime.hpp"
+
+namespace ufkit::detail {
+
+class Channel::Store {
+ public:
+  static Store& get() {
+    // Never destroyed: CUDA may not be called after main.
+    static auto* const store = new Store;
+    return *store;
+  }
+
+  Kept take(Device device) {
+    {
+      const std::lock_guard lock(mutex_);
+      const auto found = std::ranges::find(idle_, device, device_of);
+      if (found != idle_.end()) {
+        Kept kept = std::move(*found);
+        idle_.erase(found);
+        return kept;
+      }
+    }
+    const Queue queue = Queue::create(device);
+    return {queue, allocate(usual_chunk_bytes + (UFKIT_MAX_OPERANDS + 1) * chunk_alignment,
+                            device.is_cpu() ? MemoryKind::host : MemoryKind::pinned, queue)};
+  }
+
+  /// It keeps what one call can use.
+  void give(Kept kept) {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(idle_, device_of(kept), device_of) < 2L * most_streaming_threads)
+      idle_.push_back(std::move(kept));
+  }
+
+ private:
+  static Device device_of(const Kept& kept) { return kept.queue.device(); }
+
+  std::mutex mutex_;
+  std::vector<Kept> idle_;
+};
+
+Channel::Channel(const Queue& queue, std::int64_t bytes) : kept_(Store::get().take(queue.device())) {
+  kept_.queue.wait_for(queue);
+  device_ = allocate(bytes, default_memory(queue), kept_.queue);
+}
+
+Channel::~Channel() {
+  try {
+    device_.reset();
+    kept_.queue.synchronize();
+    Store::get().give(std::move(kept_));
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a broken stream is not used again
+  }
+}
+
+void Channel::upload(std::int64_t offset, std::int64_t bytes) const {
+  copy(device() + offset, host() + offset, bytes);
+}
+
+void Channel::download(std::int64_t offset, std::int64_t bytes) const {
+  copy(host() + offset, device() + offset, bytes);
+}
+
+void Channel::copy(char* to, const char* from, std::int64_t bytes) const {
+  if (queue().device().is_cpu()) {
+    std::memcpy(to, from, bytes);
+  } else {
+    cuda::runtime().copy_range(to, from, bytes, queue());
+  }
+}
+
+}  // namespace ufkit::detail

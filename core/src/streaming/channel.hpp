@@ -1,0 +1,50 @@
+// What one piece in flight needs: a stream, and a buffer on each side of the link.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "ufkit/queue.hpp"
+
+namespace ufkit::detail {
+
+/// Sixteen threads, each with a stream and a pinned chunk of this size, took 1 GiB through an H200 and back
+/// in 34 ms; eight took 51 ms and four 87. The link's limit was 25 ms.
+inline constexpr std::int64_t usual_chunk_bytes = 4 << 20;
+inline constexpr int most_streaming_threads = 16;
+/// Of each operand within a buffer.
+inline constexpr std::int64_t chunk_alignment = 256;
+
+/// Pinning takes milliseconds, so the stream and the pinned buffer are kept for later calls. With the CPU's
+/// queue both buffers are plain memory, which lets the pipeline be tested under ThreadSanitizer.
+class Channel {
+ public:
+  /// Its work comes after what `queue` holds now. `bytes` is at most a usual chunk and its operands' padding.
+  Channel(const Queue& queue, std::int64_t bytes);
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  /// Waits for its work.
+  ~Channel();
+
+  const Queue& queue() const { return kept_.queue; }
+  char* host() const { return static_cast<char*>(kept_.pinned.get()); }
+  char* device() const { return static_cast<char*>(device_.get()); }
+
+  /// These queue a copy of the same range from one buffer to the other.
+  void upload(std::int64_t offset, std::int64_t bytes) const;
+  void download(std::int64_t offset, std::int64_t bytes) const;
+
+ private:
+  struct Kept {
+    Queue queue;
+    std::shared_ptr<void> pinned;
+  };
+  class Store;
+
+  void copy(char* to, const char* from, std::int64_t bytes) const;
+
+  Kept kept_;
+  std::shared_ptr<void> device_;
+};
+
+}  // namespace ufkit::detail
