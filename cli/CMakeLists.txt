@@ -3,6 +3,7 @@ find_package(CLI11 2.1 REQUIRED)
 # Everything but main(). It links no ufkit library, so that tests can pair it with the emulated one.
 add_library(ufkit_commands STATIC
   command_line.cpp
+  commands/delivery.cpp
   commands/devices.cpp
   commands/eval.cpp
   commands/list.cpp
@@ -20,8 +21,9 @@ add_library(ufkit_commands STATIC
   io/output_files.cpp
   io/temporary_path.cpp
   npy/header.cpp
-  npy/read.cpp
-  npy/write.cpp
+  npy/stored_array.cpp
+  pieces/call.cpp
+  pieces/fold.cpp
   text/array_text.cpp
   text/columns.cpp
   text/literal.cpp

@@ -32,6 +32,11 @@ void add_outputs(CLI::App& command, std::vector<std::string>& paths) {
       ->allow_extra_args(false);
 }
 
+void add_piece_size(CLI::App& command, std::optional<std::string>& bytes) {
+  add_text(command, "--piece-size", bytes, "How much of the files to hold at once; by default 32 MiB")
+      ->type_name("BYTES");
+}
+
 void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
   add_text(command, "--param", flags.params, "A parameter, or the size of an output's dimension; repeatable")
       ->type_name("KEY=VALUE")
@@ -47,6 +52,7 @@ void add_keyword_flags(CLI::App& command, KeywordFlags& flags) {
   add_errors(command, flags.errors);
   add_text(command, "--scratch-limit", flags.scratch_limit, "The most scratch memory to hold at once")
       ->type_name("BYTES");
+  add_piece_size(command, flags.piece_size);
 }
 
 /// After the other flags, since it refuses those that a method does not take.
@@ -109,6 +115,7 @@ void add_eval(CLI::App& app) {
       command.add_flag("--explain", request.explain, "Say how it would run, and do not run it");
   add_call_flags(command, request.flags);
   add_errors(command, request.errors);
+  add_piece_size(command, request.piece_size);
   for (const char* other : {"--output", "--dtype", "--signature"}) explain->excludes(other);
 }
 

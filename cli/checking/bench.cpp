@@ -6,13 +6,13 @@
 #include <functional>
 #include <iomanip>
 
-#include "checking/progress.hpp"
 #include "checking/running/calls.hpp"
 #include "checking/subjects/selection.hpp"
 #include "commands/json.hpp"
 #include "commands/keywords.hpp"
 #include "core/src/cpu/thread_pool.hpp"
 #include "core/src/cuda/runtime.hpp"
+#include "io/progress.hpp"
 #include "text/columns.hpp"
 #include "typetables/src/text.hpp"
 #include "ufkit/creation.hpp"

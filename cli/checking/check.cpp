@@ -2,12 +2,12 @@
 #include <stdexcept>
 
 #include "checking/check_loop.hpp"
-#include "checking/progress.hpp"
 #include "checking/report/page.hpp"
 #include "checking/report/record.hpp"
 #include "checking/report/text.hpp"
 #include "checking/subjects/selection.hpp"
 #include "io/output_files.hpp"
+#include "io/progress.hpp"
 #include "ufkit/errors.hpp"
 
 namespace ufkit::cli::checking {

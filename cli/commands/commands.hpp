@@ -23,6 +23,7 @@ struct KeywordFlags {
   bool keepdims = false;
   std::string errors = "raise";
   std::optional<std::string> scratch_limit{};
+  std::optional<std::string> piece_size{};
 };
 
 /// A method in place of the call. Its axes and `keepdims` are among the keywords.
@@ -69,6 +70,7 @@ struct EvalRequest {
   std::vector<std::string> outputs{};
   CallFlags flags{};
   std::string errors = "raise";
+  std::optional<std::string> piece_size{};
   bool explain = false;
 };
 void evaluate(const EvalRequest& request);

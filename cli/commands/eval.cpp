@@ -26,7 +26,7 @@ void evaluate(const EvalRequest& request) {
   RunRequest run{.name = "eval",
                  .outputs = request.outputs,
                  .flags = request.flags,
-                 .keywords = {.errors = request.errors}};
+                 .keywords = {.errors = request.errors, .piece_size = request.piece_size}};
   std::vector<std::string> names;
   for (const std::string& binding : request.bindings) {
     const std::size_t equals = binding.find('=');

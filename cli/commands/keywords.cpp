@@ -124,6 +124,13 @@ CallOptions parse_keyword_flags(const KeywordFlags& flags) {
   return options;
 }
 
+std::int64_t parse_piece_size(const KeywordFlags& flags) {
+  // Large enough for threads and a GPU's pipeline, and for long reads along each axis of a tile.
+  constexpr std::int64_t usual = 32 << 20;
+  return flags.piece_size ? parse_flag("--piece-size", [&] { return parse_bytes(*flags.piece_size); })
+                          : usual;
+}
+
 ReduceOptions parse_reduce_flags(const KeywordFlags& flags, const std::optional<std::string>& initial) {
   auto options = method_options<ReduceOptions>(flags);
   if (flags.axis) options.axis = parse_flag("--axis", [&] { return parse_reduced_axes(*flags.axis); });

@@ -9,7 +9,9 @@ namespace ufkit::cli {
 /// It checks the form of each value. Whether the ufunc takes it is for the call to say.
 CallOptions parse_keyword_flags(const KeywordFlags& flags);
 
-/// The same, for the methods. The device and dtype are left to the caller.
+std::int64_t parse_piece_size(const KeywordFlags& flags);
+
+/// As `parse_keyword_flags`, for the methods. The device and dtype are left to the caller.
 ReduceOptions parse_reduce_flags(const KeywordFlags& flags, const std::optional<std::string>& initial);
 AccumulateOptions parse_accumulate_flags(const KeywordFlags& flags);
 

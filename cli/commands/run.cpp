@@ -1,19 +1,15 @@
 #include <algorithm>
 #include <cstring>
-#include <functional>
 #include <variant>
 
 #include "commands/commands.hpp"
+#include "commands/delivery.hpp"
 #include "commands/keywords.hpp"
 #include "commands/lookup.hpp"
 #include "commands/plan.hpp"
 #include "commands/running.hpp"
+#include "core/src/dispatch/operands.hpp"
 #include "io/console.hpp"
-#include "io/output_files.hpp"
-#include "npy/header.hpp"
-#include "npy/read.hpp"
-#include "npy/write.hpp"
-#include "text/array_text.hpp"
 #include "text/literal.hpp"
 #include "ufkit/creation.hpp"
 #include "ufkit/errors.hpp"
@@ -55,25 +51,25 @@ Array to_array(const ListLiteral& list) {
 }
 
 /// It goes by the text alone, so that the meaning of a command does not depend on which files exist.
-Input read_input(const std::string& text) {
+Source open_input(const std::string& text, std::size_t most_in_memory) {
   if (is_number_literal(text)) return parse_number_literal(text);
   if (is_list_literal(text) && !text.ends_with(".npy")) return to_array(parse_list_literal(text));
-  return read_npy(text);
+  return StoredArray::open(text, most_in_memory);
 }
 
-std::vector<Input> read_inputs(const RunRequest& request) {
-  std::vector<Input> inputs;
+std::vector<Source> open_inputs(const RunRequest& request, std::size_t most_in_memory) {
+  std::vector<Source> inputs;
   inputs.reserve(request.inputs.size());
-  for (const std::string& text : request.inputs) inputs.push_back(read_input(text));
+  for (const std::string& text : request.inputs) inputs.push_back(open_input(text, most_in_memory));
   return inputs;
 }
 
-std::vector<InputType> types_of(const std::vector<Input>& inputs) {
+std::vector<InputType> types_of(const std::vector<Source>& inputs) {
   std::vector<InputType> types;
   types.reserve(inputs.size());
-  for (const Input& input : inputs) {
-    const auto* scalar = std::get_if<Scalar>(&input);
-    types.push_back(scalar != nullptr ? scalar->type() : std::get<Array>(input).dtype());
+  for (const Source& input : inputs) {
+    const auto* stored = std::get_if<StoredArray>(&input);
+    types.push_back(stored != nullptr ? stored->header().dtype : detail::type_of(std::get<Input>(input)));
   }
   return types;
 }
@@ -103,40 +99,29 @@ Array as_array(const Input& input) {
   return scalar != nullptr ? full({}, *scalar) : std::get<Array>(input);
 }
 
-using Work = std::function<Results(const std::vector<Input>& inputs, Device device)>;
+using Keywords = std::variant<CallOptions, ReduceOptions, AccumulateOptions>;
 
-/// The call or method that the flags ask for. They are parsed now, before any file is read.
-Work choose_work(const Ufunc& ufunc, const RunRequest& request, const ResolveOptions& types) {
-  const auto with = [&](auto options, auto run) -> Work {
-    options.dtype = types.dtype;
-    return [=](const std::vector<Input>& inputs, Device device) mutable {
-      options.device = device;
-      return run(inputs, options);
-    };
-  };
-  if (request.method.reduce) {
-    return with(parse_reduce_flags(request.keywords, request.method.initial),
-                [=](const auto& inputs, const auto& options) {
-                  return Results{ufunc.reduce(as_array(inputs[0]), options)};
-                });
-  }
-  if (request.method.accumulate) {
-    return with(parse_accumulate_flags(request.keywords), [=](const auto& inputs, const auto& options) {
-      return Results{ufunc.accumulate(as_array(inputs[0]), options)};
-    });
-  }
+/// Of the call or method that the flags ask for.
+Keywords parse_keywords(const RunRequest& request, const ResolveOptions& types) {
+  if (request.method.reduce) return parse_reduce_flags(request.keywords, request.method.initial);
+  if (request.method.accumulate) return parse_accumulate_flags(request.keywords);
   CallOptions call = parse_keyword_flags(request.keywords);
   call.signature = types.signature;
   call.casting = types.casting;
-  return with(call, [=](const auto& inputs, const auto& options) { return ufunc.call(inputs, options); });
+  return call;
 }
 
-std::vector<Array> compute(const Work& work, const std::vector<Input>& inputs, Device device) {
-  const Results results = work(inputs, device);
-  std::vector<Array> on_host;
-  for (const Array& result : results) on_host.push_back(result.to_device(Device::cpu()));
-  Queue::of(device).synchronize();
-  return on_host;
+Results compute_whole(const Job& job, const Keywords& keywords) {
+  std::vector<Input> inputs;
+  for (const Source& input : job.inputs) {
+    const auto* stored = std::get_if<StoredArray>(&input);
+    inputs.push_back(stored != nullptr ? stored->read(whole_box(stored->header().shape))
+                                       : std::get<Input>(input));
+  }
+  if (const auto* options = std::get_if<CallOptions>(&keywords)) return job.ufunc.call(inputs, *options);
+  if (const auto* options = std::get_if<ReduceOptions>(&keywords))
+    return {job.ufunc.reduce(as_array(inputs[0]), *options)};
+  return {job.ufunc.accumulate(as_array(inputs[0]), std::get<AccumulateOptions>(keywords))};
 }
 
 void report(const std::string& name, const Plan& plan) {
@@ -151,7 +136,7 @@ void report(const std::string& name, const Plan& plan) {
 void run_ufunc(const RunRequest& request) { run_with(find_ufunc(request.name), request); }
 
 void explain_with(const Fused& fused, const RunRequest& request) {
-  const std::vector<InputType> types = types_of(read_inputs(request));
+  const std::vector<InputType> types = types_of(open_inputs(request, parse_piece_size(request.keywords)));
   const Plan plan = plan_run(fused, types, parse_call_flags(request.flags, fused));
   print(fused.explain(types, plan.device) + '\n');
 }
@@ -160,19 +145,23 @@ void run_with(const Ufunc& ufunc, const RunRequest& request) {
   check_counts(ufunc, request);
   CallSettings settings = parse_call_flags(request.flags, ufunc);
   settings.is_reduction = request.method.reduce || request.method.accumulate;
-  const Work work = choose_work(ufunc, request, settings.options);
+  Keywords keywords = parse_keywords(request, settings.options);
+  const std::int64_t piece_bytes = parse_piece_size(request.keywords);
   OutputFiles files(request.outputs);
 
-  const std::vector<Input> inputs = read_inputs(request);
+  const std::vector<Source> inputs = open_inputs(request, piece_bytes);
   const Plan plan = plan_run(ufunc, types_of(inputs), settings);
   check_storable(plan.resolution.loop.outputs, request.outputs);
 
-  const std::vector<Array> results = compute(work, inputs, plan.device);
-  if (request.outputs.empty()) {
-    for (const Array& result : results) print(array_text(result));
-  } else {
-    files.commit([&](std::size_t index, const File& file) { write_npy(results[index], file); });
-  }
+  const Job job{ufunc, inputs, plan.resolution.loop, piece_bytes};
+  const std::optional<Piecewise> piecewise = std::visit(
+      [&](auto& options) {
+        options.dtype = settings.options.dtype;
+        options.device = plan.device;
+        return cut_into_pieces(job, options);
+      },
+      keywords);
+  piecewise ? deliver(*piecewise, piece_bytes, files) : deliver(compute_whole(job, keywords), files);
   report(request.name, plan);
 }
 

@@ -1,6 +1,7 @@
 #include "io/file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace ufkit::cli {
 namespace {
@@ -24,6 +26,19 @@ std::optional<int> own_descriptor(const fs::path& path) {
   int descriptor = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), descriptor);
   return error == std::errc() && *end == '\0' ? std::optional(descriptor) : std::nullopt;
+}
+
+/// Calls move(bytes done so far) until it has moved `size` or moves none, and returns how many it moved.
+template <class Move>
+std::size_t repeat(std::size_t size, const std::string& name, std::string_view failure, Move move) {
+  std::size_t done = 0;
+  while (done < size) {
+    const ssize_t count = move(done);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw_from_errno(name, failure);
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+  return done;
 }
 
 }  // namespace
@@ -77,6 +92,18 @@ File File::open_for_reading(const std::string& name) {
   return {own ? duplicate_inherited(*own) : ::open(name.c_str(), O_RDONLY | O_CLOEXEC), name, "cannot read"};
 }
 
+File File::scratch(bool in_memory) {
+  if (in_memory) return {::memfd_create("ufkit", MFD_CLOEXEC), "scratch memory", "cannot create it"};
+  const char* chosen = std::getenv("TMPDIR");
+  // Where /tmp is itself memory, /var/tmp is still a disk.
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+  const std::string name = "a scratch file in " + folder + " (TMPDIR chooses the folder)";
+  std::string path = folder + "/.ufkit-XXXXXX";
+  File file(::mkostemp(path.data(), O_CLOEXEC), name, "cannot create it");
+  ::unlink(path.c_str());
+  return file;
+}
+
 std::optional<std::size_t> File::bytes_left() const {
   struct stat status{};
   if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
@@ -84,14 +111,9 @@ std::optional<std::size_t> File::bytes_left() const {
 }
 
 std::size_t File::read(void* data, std::size_t size) const {
-  std::size_t done = 0;
-  while (done < size) {
-    const ssize_t count = ::read(descriptor_, static_cast<char*>(data) + done, size - done);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) throw_from_errno(name_, "cannot read");
-    if (count > 0) done += static_cast<std::size_t>(count);
-  }
-  return done;
+  return repeat(size, name_, "cannot read", [&](std::size_t done) {
+    return ::read(descriptor_, static_cast<char*>(data) + done, size - done);
+  });
 }
 
 std::string File::read_rest() const {
@@ -101,11 +123,38 @@ std::string File::read_rest() const {
 }
 
 void File::write(const void* data, std::size_t size) const {
-  for (std::size_t done = 0; done < size;) {
-    const ssize_t count = ::write(descriptor_, static_cast<const char*>(data) + done, size - done);
-    if (count < 0 && errno != EINTR) throw_from_errno(name_, "cannot write");
-    if (count > 0) done += static_cast<std::size_t>(count);
+  repeat(size, name_, "cannot write", [&](std::size_t done) {
+    return ::write(descriptor_, static_cast<const char*>(data) + done, size - done);
+  });
+}
+
+std::size_t File::copy_to(const File& target, std::size_t size) const {
+  std::vector<char> buffer(std::min<std::size_t>(size, 1 << 20));
+  std::size_t done = 0;
+  while (const std::size_t count = read(buffer.data(), std::min(buffer.size(), size - done))) {
+    target.write(buffer.data(), count);
+    done += count;
   }
+  return done;
+}
+
+std::size_t File::skip(std::size_t size) const {
+  return static_cast<std::size_t>(::lseek(descriptor_, static_cast<off_t>(size), SEEK_CUR)) - size;
+}
+
+void File::read_at(void* data, std::size_t size, std::size_t offset) const {
+  const std::size_t count = repeat(size, name_, "cannot read", [&](std::size_t done) {
+    return ::pread(descriptor_, static_cast<char*>(data) + done, size - done,
+                   static_cast<off_t>(offset + done));
+  });
+  if (count < size) throw std::runtime_error(name_ + ": it was cut short while it was being read");
+}
+
+void File::write_at(const void* data, std::size_t size, std::size_t offset) const {
+  repeat(size, name_, "cannot write", [&](std::size_t done) {
+    return ::pwrite(descriptor_, static_cast<const char*>(data) + done, size - done,
+                    static_cast<off_t>(offset + done));
+  });
 }
 
 void File::sync() const {

@@ -37,7 +37,11 @@ class File {
   /// "-" is standard input.
   static File open_for_reading(const std::string& name);
 
+  /// With no name, so that nothing is left of it however the program ends. On disk it is in TMPDIR.
+  static File scratch(bool in_memory);
+
   int descriptor() const { return descriptor_; }
+  const std::string& name() const { return name_; }
 
   /// Known for a regular file only.
   std::optional<std::size_t> bytes_left() const;
@@ -46,6 +50,14 @@ class File {
   /// What is left of a regular file.
   std::string read_rest() const;
   void write(const void* data, std::size_t size) const;
+  /// As `read`, into another file.
+  std::size_t copy_to(const File& target, std::size_t size) const;
+
+  /// These three are for a regular file. `skip` returns where it started, and the others do not move.
+  std::size_t skip(std::size_t size) const;
+  void read_at(void* data, std::size_t size, std::size_t offset) const;
+  void write_at(const void* data, std::size_t size, std::size_t offset) const;
+
   /// Waits until the data is on disk. A full disk may only show here.
   void sync() const;
 

@@ -14,7 +14,7 @@
 namespace ufkit::cli {
 namespace {
 
-File open_direct(const std::string& name, const Destination& destination) {
+std::shared_ptr<const File> open_direct(const std::string& name, const Destination& destination) {
   const auto& [path, descriptor] = destination;
   File file(
       descriptor ? duplicate_inherited(*descriptor) : ::open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC),
@@ -22,7 +22,7 @@ File open_direct(const std::string& name, const Destination& destination) {
   if (::isatty(file.descriptor()) != 0) {
     throw std::runtime_error(name + ": a terminal cannot show a .npy file; leave out -o to print the result");
   }
-  return file;
+  return std::make_shared<const File>(std::move(file));
 }
 
 /// As far as this user and the file system allow.
@@ -51,7 +51,7 @@ OutputFiles::Output OutputFiles::open(const std::string& name) {
   const mode_t mode = exists ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   File file(::open(temporary->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), name, failure);
   if (exists) copy_owner_and_mode(old, file);
-  return {name, std::move(file), std::move(temporary), destination.path};
+  return {name, std::make_shared<const File>(std::move(file)), std::move(temporary), destination.path};
 }
 
 OutputFiles::OutputFiles(const std::vector<std::string>& names) {
@@ -68,11 +68,11 @@ void OutputFiles::commit(const std::function<void(std::size_t, const File&)>& wr
   // What can be taken back comes first.
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     if (!outputs_[i].temporary) continue;
-    write(i, outputs_[i].file);
-    outputs_[i].file.sync();
+    write(i, *outputs_[i].file);
+    outputs_[i].file->sync();
   }
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    if (!outputs_[i].temporary) write(i, outputs_[i].file);
+    if (!outputs_[i].temporary) write(i, *outputs_[i].file);
   }
   for (const Output& output : outputs_) {
     if (output.temporary && std::rename(output.temporary->c_str(), output.destination.c_str()) != 0) {

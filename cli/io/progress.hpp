@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <string>
 
-namespace ufkit::cli::checking {
+namespace ufkit::cli {
 
 class Progress {
  public:
@@ -32,4 +32,4 @@ class Progress {
   std::string shown_;
 };
 
-}  // namespace ufkit::cli::checking
+}  // namespace ufkit::cli

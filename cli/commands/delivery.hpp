@@ -1,0 +1,13 @@
+// Printing results, or writing them to the files named by -o.
+#pragma once
+
+#include "io/output_files.hpp"
+#include "pieces/job.hpp"
+
+namespace ufkit::cli {
+
+/// With no files, they are printed. Nothing is shown or replaced unless all the work succeeds.
+void deliver(const Results& results, OutputFiles& files);
+void deliver(const Piecewise& work, std::size_t most_in_memory, OutputFiles& files);
+
+}  // namespace ufkit::cli

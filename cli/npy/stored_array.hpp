@@ -1,0 +1,54 @@
+// An array in a .npy file, read or written one box at a time.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/src/streaming/pieces.hpp"
+#include "io/file.hpp"
+#include "npy/header.hpp"
+
+namespace ufkit::cli {
+
+using Box = detail::Piece;
+
+Box whole_box(const Shape& shape);
+
+/// In this machine's byte order.
+NpyHeader header_for(DType dtype, const Shape& shape, bool fortran_order);
+
+class StoredArray {
+ public:
+  /// The next array in that file; "-" is standard input. A pipe's is first copied to a scratch file, which is
+  /// on disk if it has over `most_in_memory` bytes. Errors name the file and the cause.
+  static StoredArray open(const std::string& name, std::size_t most_in_memory);
+  /// Its data starts at `offset`. The file must be a regular one.
+  StoredArray(std::shared_ptr<const File> file, std::size_t offset, NpyHeader header);
+
+  const NpyHeader& header() const { return header_; }
+  /// Where the elements lie in the file, with no memory behind it.
+  detail::View layout() const { return {nullptr, header_.dtype, header_.shape, strides_}; }
+
+  /// In the file's order, and this machine's byte order.
+  Array read(const Box& box) const;
+  /// The values must be on the host, and have the box's shape and the file's dtype.
+  void write(const Box& box, const Array& values) const;
+
+  /// For a file that was written here: a view that loads only the pages that are looked at.
+  Array map() const;
+  /// Its data, to a file that may be a pipe.
+  void copy_to(const File& target) const;
+
+ private:
+  Order order() const { return header_.fortran_order ? Order::F : Order::C; }
+  /// Calls visit(offset in a dense array of the box, offset in the file, bytes) for each contiguous run.
+  template <class Visit>
+  void for_each_run(const Box& box, Visit visit) const;
+
+  std::shared_ptr<const File> file_;
+  std::size_t offset_;
+  NpyHeader header_;
+  Strides strides_;
+};
+
+}  // namespace ufkit::cli

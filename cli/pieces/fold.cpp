@@ -1,0 +1,168 @@
+// reduce and accumulate in pieces. The pieces along the folded axes follow each other. A reorderable
+// reduction combines their totals pairwise. Any other fold puts the total so far in front of the next piece.
+#include <algorithm>
+
+#include "core/src/array/layout.hpp"
+#include "core/src/methods/reduction.hpp"
+#include "io/progress.hpp"
+#include "pieces/job.hpp"
+#include "ufkit/creation.hpp"
+
+namespace ufkit::cli {
+namespace {
+
+using detail::AxisSet;
+
+Array along(const Array& array, std::size_t axis, const Slice& slice) {
+  std::vector<Index> indices(axis, Slice{});
+  indices.emplace_back(slice);
+  return array.slice(indices);
+}
+
+class FileFold {
+ public:
+  FileFold(const Job& job, const AxisSet& axes, std::size_t first_axis)
+      : job_(job), input_(std::get<StoredArray>(job.inputs[0])), axes_(axes), axis_(first_axis) {
+    const DType result = job.loop.outputs[0];
+    if (std::ranges::count(job.loop.inputs, result) != 2) return;
+    // Between pieces the total stays in the table's wider type, to be rounded once.
+    const auto& wider = job.spec().reduction.accumulator_types;
+    const DType wanted = wider.contains(result) ? wider.at(result) : result;
+    const bool has_loop = std::ranges::count(job.ufunc.loops(), LoopTypes{{wanted, wanted}, {wanted}}) > 0;
+    running_type_ = has_loop ? wanted : result;
+  }
+
+  void reduce(ReduceOptions options, const StoredArray& output) const {
+    const bool keepdims = std::exchange(options.keepdims, true);
+    if (running_type_) options.dtype = running_type_;
+    if (options.initial && is_widened()) options.initial = options.initial->astype(job_.loop.outputs[0]);
+    ReduceOptions later = options;
+    later.initial.reset();
+    later.use_identity = false;
+    const CallOptions combining{
+        .dtype = running_type_, .params = options.params, .errors = options.errors, .device = options.device};
+
+    std::vector<Array> totals;
+    each_piece([&](const Box& piece, std::int64_t step, bool is_last) {
+      if (job_.ufunc.reorderable() || step == 0) {
+        totals.push_back(job_.ufunc.reduce(read(piece), step == 0 ? options : later));
+      } else {
+        totals[0] = job_.ufunc.reduce(read_after(totals[0], piece), later);
+      }
+      // As in a binary counter, totals of equally many pieces are combined.
+      for (; totals.size() > 1 && (is_last || step % 2 == 1); step /= 2, totals.pop_back())
+        totals.end()[-2] = job_.ufunc(totals.end()[-2], totals.back(), combining);
+      if (!is_last) return;
+      const Box box = without_axes(piece, keepdims);
+      output.write(box, rounded(totals[0]).reshape(detail::to_shape(box.shape)));
+      totals.clear();
+    });
+  }
+
+  void accumulate(AccumulateOptions options, const StoredArray& output) const {
+    if (running_type_) options.dtype = running_type_;
+    Array total;
+    each_piece([&](const Box& piece, std::int64_t step, bool /*is_last*/) {
+      const Array steps = job_.ufunc.accumulate(step == 0 ? read(piece) : read_after(total, piece), options);
+      total = along(steps, axis_, Slice{-1}).copy();
+      output.write(piece, rounded(along(steps, axis_, Slice{step == 0 ? 0 : 1})));
+    });
+  }
+
+  Box without_axes(const Box& piece, bool keepdims) const {
+    Box box;
+    for (std::size_t axis = 0; axis < piece.shape.size(); ++axis) {
+      if (axes_[axis] && !keepdims) continue;
+      box.start.push_back(axes_[axis] ? 0 : piece.start[axis]);
+      box.shape.push_back(axes_[axis] ? 1 : piece.shape[axis]);
+    }
+    return box;
+  }
+
+ private:
+  bool is_widened() const { return running_type_ && running_type_ != job_.loop.outputs[0]; }
+  Array rounded(const Array& totals) const {
+    return is_widened() ? totals.astype(job_.loop.outputs[0]) : totals;
+  }
+
+  /// Calls visit(piece, its position along the folded axes, whether it is the last there).
+  template <class Visit>
+  void each_piece(Visit visit) const {
+    const detail::View layout = input_.layout();
+    Shape shape = input_.header().shape;
+    std::int64_t most =
+        job_.piece_bytes / (item_size(layout.dtype) + 2 * item_size(running_type_.value_or(layout.dtype)));
+    // A total cannot join values of another type, so such a loop's lines stay whole.
+    if (!running_type_) most /= std::exchange(shape[axis_], 1);
+    const detail::Pieces pieces(shape, {&layout, 1}, most, axes_);
+    Progress progress;
+    for (std::int64_t index = 0; index < pieces.count(); ++index) {
+      progress.show(index, pieces.count(), job_.ufunc.name());
+      Box piece = pieces[index];
+      if (!running_type_) piece.shape[axis_] = layout.shape[axis_];
+      const std::int64_t step = index % pieces.run_length();
+      visit(piece, step, step + 1 == pieces.run_length());
+    }
+  }
+
+  /// A wider total must still see the values that the resolved loop would.
+  Array read(const Box& piece) const {
+    const Array values = input_.read(piece);
+    return is_widened() && !can_cast(values.dtype(), job_.loop.inputs[1]) ? values.astype(job_.loop.inputs[1])
+                                                                          : values;
+  }
+
+  Array read_after(const Array& total, const Box& piece) const {
+    Shape shape = detail::to_shape(piece.shape);
+    ++shape[axis_];
+    Array joined =
+        empty(shape, total.dtype(), {}, {.order = input_.header().fortran_order ? Order::F : Order::C});
+    along(joined, axis_, Slice{0, 1}).assign(total);
+    along(joined, axis_, Slice{1}).assign(read(piece), Casting::unsafe);
+    return joined;
+  }
+
+  const Job& job_;
+  const StoredArray& input_;
+  AxisSet axes_;
+  /// The first of them. A fold that is not reorderable has no other.
+  std::size_t axis_;
+  /// Nothing unless the loop has one type throughout.
+  std::optional<DType> running_type_;
+};
+
+/// Nothing if the input fits in a piece.
+std::optional<FileFold> fold_for(const Job& job, std::string_view method, const Axes& axes) {
+  const auto* input = std::get_if<StoredArray>(job.inputs.data());
+  if (input == nullptr || input->header().shape.empty() ||
+      input->header().data_bytes <= static_cast<std::size_t>(job.piece_bytes))
+    return std::nullopt;
+  const Array stand_in = empty({}, DType::bool_).broadcast_to(input->header().shape);
+  const AxisSet folded = detail::reduced_axes(detail::method_name(job.spec(), method), axes, stand_in);
+  std::size_t first = 0;
+  while (!folded[first]) ++first;
+  return FileFold(job, folded, first);
+}
+
+const NpyHeader& input_header(const Job& job) { return std::get<StoredArray>(job.inputs[0]).header(); }
+
+}  // namespace
+
+std::optional<Piecewise> cut_into_pieces(const Job& job, const ReduceOptions& options) {
+  const auto fold = fold_for(job, "reduce", options.axis);
+  if (!fold) return std::nullopt;
+  const NpyHeader& input = input_header(job);
+  const Box result = fold->without_axes(whole_box(input.shape), options.keepdims);
+  return Piecewise{{header_for(job.loop.outputs[0], detail::to_shape(result.shape), input.fortran_order)},
+                   [fold = *fold, options](const auto& outputs) { fold.reduce(options, outputs[0]); }};
+}
+
+std::optional<Piecewise> cut_into_pieces(const Job& job, const AccumulateOptions& options) {
+  const auto fold = fold_for(job, "accumulate", options.axis);
+  if (!fold) return std::nullopt;
+  const NpyHeader& input = input_header(job);
+  return Piecewise{{header_for(job.loop.outputs[0], input.shape, input.fortran_order)},
+                   [fold = *fold, options](const auto& outputs) { fold.accumulate(options, outputs[0]); }};
+}
+
+}  // namespace ufkit::cli

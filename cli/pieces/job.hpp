@@ -1,0 +1,44 @@
+// A call or a method on arrays in files, whole or one piece at a time.
+#pragma once
+
+#include <functional>
+#include <variant>
+#include <vector>
+
+#include "npy/stored_array.hpp"
+#include "registry/src/ufunc_entry.hpp"
+#include "ufkit/ufunc.hpp"
+
+namespace ufkit::cli {
+
+/// From the command line itself, or from a file.
+using Source = std::variant<Input, StoredArray>;
+
+struct Job {
+  Ufunc ufunc;
+  std::vector<Source> inputs;
+  LoopTypes loop;
+  /// The most that a piece's inputs and outputs take together, unless a single core takes more.
+  std::int64_t piece_bytes;
+
+  /// What the table says beyond the public interface.
+  const detail::UfuncSpec& spec() const {
+    struct Opened : Ufunc {
+      using Ufunc::entry;
+    };
+    return Opened{ufunc}.entry().spec();
+  }
+};
+
+struct Piecewise {
+  std::vector<NpyHeader> outputs;
+  /// Fills files made for those, and shows its progress on a terminal.
+  std::function<void(const std::vector<StoredArray>&)> run;
+};
+
+/// Each gives nothing for a job that fits in one piece. The result borrows the job.
+std::optional<Piecewise> cut_into_pieces(const Job& job, const CallOptions& options);
+std::optional<Piecewise> cut_into_pieces(const Job& job, const ReduceOptions& options);
+std::optional<Piecewise> cut_into_pieces(const Job& job, const AccumulateOptions& options);
+
+}  // namespace ufkit::cli
