@@ -36,6 +36,10 @@ target_include_directories(ufkit_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_include_directories(ufkit_internal SYSTEM INTERFACE "${UFKIT_BOOST_INCLUDE_DIR}")
 target_link_libraries(ufkit_internal INTERFACE ufkit_headers ufkit_warnings)
 target_compile_options(ufkit_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # g++ would clear each plan with `rep stos`, which takes longer to start than a small call's loop runs.
+  target_compile_options(ufkit_internal INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-mstringop-strategy=libcall>)
+endif()
 
 # Every generated source, which clang-tidy needs before it can read the files that include them.
 add_custom_target(ufkit_generated)

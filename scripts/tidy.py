@@ -43,8 +43,9 @@ def select_commands(build: Path, roots: list[Path]) -> dict[Path, CompileCommand
         )
         wanted = is_ours and any(source.is_relative_to(root) for root in roots)
         if wanted and source.suffix in {".c", ".cpp"}:
-            # clang cannot read g++'s precompiled headers.
+            # clang cannot read g++'s precompiled headers, nor some of its tuning.
             plain = re.sub(r' -include ("[^"]*|\S*)/cmake_pch\.hxx"?', "", command["command"])
+            plain = re.sub(r" -(fsched|mstringop)\S*", "", plain)
             selected.setdefault(source, command | {"command": plain})
     return selected
 

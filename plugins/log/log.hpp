@@ -8,7 +8,7 @@
 namespace logs {
 
 struct Log {
-  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log(x); }
+  UFKIT_FN float for_float16(float x) const { return ufkit::reproducible::log_for_float16(x); }
   UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log(x); }
   template <class T>
   UFKIT_FN T operator()(T x) const {
@@ -17,7 +17,7 @@ struct Log {
 };
 
 struct Log2 {
-  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log2(x); }
+  UFKIT_FN float for_float16(float x) const { return ufkit::reproducible::log2_for_float16(x); }
   UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log2(x); }
   template <class T>
   UFKIT_FN T operator()(T x) const {
@@ -26,7 +26,7 @@ struct Log2 {
 };
 
 struct Log10 {
-  UFKIT_FN ufkit::half operator()(ufkit::half x) const { return ufkit::reproducible::log10(x); }
+  UFKIT_FN float for_float16(float x) const { return ufkit::reproducible::log10_for_float16(x); }
   UFKIT_FN ufkit::bfloat16 operator()(ufkit::bfloat16 x) const { return ufkit::reproducible::log10(x); }
   template <class T>
   UFKIT_FN T operator()(T x) const {

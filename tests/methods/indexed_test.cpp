@@ -38,6 +38,25 @@ TEST_P(IndexedMethods, AtAppliesEachRepeatInTurn) {
   EXPECT_EQ(values(counts), (Doubles{2, 0, 4, 4, 0, 8}));
 }
 
+TEST_P(IndexedMethods, AtKeepsTheOrderOfManyScatteredIndices) {
+  const Ufunc chain = test_ufunc("chain");
+  for (const int64_t bins : {2, 900}) {
+    std::vector<int64_t> indices(1500);
+    for (int64_t i = 0; i < 1500; ++i) indices[i] = i * i % 1021 % bins;
+    const Array steps = counting({1500}, {}, DType::uint32);
+    for (const Array& given : {steps, steps.slice({7})}) {
+      const Array expected = ones({bins}, DType::uint32);
+      const Array found = expected.copy().to_device(queue());
+      for (int64_t i = 0; i < 1500; ++i) {
+        const Array bin = expected.slice({indices[i]});
+        chain(bin, given.broadcast_to({1500}).slice({i}), {.out = bin});
+      }
+      chain.at(found, {asarray(indices)}, given.to_device(queue()));
+      EXPECT_EQ(values(found), values(expected));
+    }
+  }
+}
+
 TEST_P(IndexedMethods, AtCastsBackAtEachStep) {
   const Array whole = array<int32_t>({1, 1});
   test_ufunc("add").at(whole, {array<int64_t>({0, 0, 1})}, array<double>({0.6, 0.6, 1.6}));

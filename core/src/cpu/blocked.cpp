@@ -53,6 +53,17 @@ int transposed_axis(const Plan& plan) {
   return -1;
 }
 
+/// Whether each operand's rows follow each other in memory, or repeat.
+bool rows_join_freely(const Plan& plan) {
+  const int last = plan.ndim() - 1;
+  for (std::size_t i = 0; i < plan.data.size(); ++i) {
+    const std::int64_t between = plan.stride(i, last - 1);
+    const std::int64_t along = plan.stride(i, last);
+    if (between != 0 && along != 0 && between != along * plan.shape[last]) return false;
+  }
+  return true;
+}
+
 struct Blocking {
   /// -1 if a block is part of one row.
   int row_axis = -1;
@@ -85,6 +96,8 @@ Blocking choose_blocking(const Plan& plan, const LoopTypes& types) {
       if (blocking.row_axis < 0 || plan.shape[axis] > plan.shape[blocking.row_axis]) blocking.row_axis = axis;
       if (plan.shape[axis] * plan.shape[last] >= long_row) break;
     }
+  } else if (last > 0 && 2 * plan.shape[last] <= capacity && rows_join_freely(plan)) {
+    blocking.row_axis = last - 1;
   }
   const auto cut = [&](int axis, std::int64_t most) {
     blocking.grid[axis] = (plan.shape[axis] + most - 1) / most;
@@ -101,7 +114,10 @@ class BlockRunner {
  public:
   /// It leaves the buffers uninitialised: clearing them would cost more than a small call.
   BlockRunner(const Plan& plan, const LoopTypes& types, const Blocking& blocking, ContiguousLoop loop)
-      : plan_(plan), blocking_(blocking), loop_(loop) {
+      : plan_(plan),
+        blocking_(blocking),
+        loop_(loop),
+        prefetches_(blocking.row_axis < 0 && element_count(plan.shape) >= worth_prefetching) {
     const std::int64_t elements = blocking.extent.rows * blocking.extent.columns;
     char* next = arena_.data();
     const auto reserve = [&](std::int64_t item_size) {
@@ -212,11 +228,21 @@ class BlockRunner {
       pointers_[i] = in_place ? lane.patch.data : lane.buffer;
       if (!in_place && i < plan_.input_count) fill_buffer(lane, selection);
     }
+    if (prefetches_) prefetch_cast_inputs(extent.columns);
     const std::uint64_t failure = loop_(pointers_.data(), selection.count);
     for (std::size_t i = plan_.input_count; i < plan_.operand_count(); ++i) {
       if (pointers_[i] == lanes_[i].buffer) drain_buffer(lanes_[i], selection);
     }
     return failure == UFKIT_NO_FAILURE ? failure : globalise(failure, position, selection);
+  }
+
+  /// A cast would otherwise wait for memory that could have come during the loop.
+  void prefetch_cast_inputs(std::int64_t columns) const {
+    for (std::size_t i = 0; i < plan_.input_count; ++i) {
+      const Lane& lane = lanes_[i];
+      if (lane.stored != lane.computed && lane.patch.column_stride == lane.item_size)
+        prefetch(lane.patch.data, columns * lane.item_size, columns * lane.item_size);
+    }
   }
 
   void fill_buffer(Lane& lane, const Selection& selection) {
@@ -251,6 +277,7 @@ class BlockRunner {
   const Plan& plan_;
   const Blocking& blocking_;
   ContiguousLoop loop_;
+  bool prefetches_;
   std::array<Lane, most_lanes> lanes_;
   std::array<char*, UFKIT_MAX_OPERANDS> pointers_;
   /// Elements as they are stored, on their way through a cast.

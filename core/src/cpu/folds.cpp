@@ -16,8 +16,9 @@ namespace {
 
 enum Operand : std::uint8_t { start, line, result };
 
-/// Three fit a level-1 cache.
-constexpr std::int64_t buffer_bytes = 8 << 10;
+/// A step reads this much in one run. At 8 KiB, a sum down the columns of a large array took half as long
+/// again.
+constexpr std::int64_t buffer_bytes = 16 << 10;
 /// With fewer lines side by side, a call for each step costs more than vectors gain.
 constexpr std::int64_t fewest_lanes = 16;
 /// Rounding errors grow with the steps taken in turn, so a reduction takes them in stretches of this many.
@@ -44,6 +45,12 @@ class Folder {
     const bool has_own = (lines.keeps_steps ? loop.code.scan : loop.code.reduce) != nullptr;
     for (int axis = 0; axis < batch.ndim(); ++axis) {
       if (batch.shape[axis] > batch.shape[axis_]) axis_ = axis;
+    }
+    // Tiles that follow memory are fetched far sooner.
+    for (int axis = 0; axis < batch.ndim(); ++axis) {
+      if (batch.shape[axis] * lines.length >= elements_per_call / 8 &&
+          std::abs(batch.stride(line, axis)) < std::abs(batch.stride(line, axis_)))
+        axis_ = axis;
     }
     std::int64_t densest = std::abs(lines.step);
     for (int axis = 0; axis < batch.ndim(); ++axis) {

@@ -39,12 +39,46 @@ void copy_line(const char* from, std::int64_t from_stride, char* to, std::int64_
   }
 }
 
-void copy_patch(Patch from, Patch to, Extent extent, bool by_columns, std::int64_t item_size) {
-  if (by_columns) {
-    std::swap(from.row_stride, from.column_stride);
-    std::swap(to.row_stride, to.column_stride);
-    std::swap(extent.rows, extent.columns);
+/// Copies the whole squares of a patch whose rows are contiguous in `from`, and whose columns are in `to`.
+template <class Word>
+Extent transpose_squares(const Patch& from, const Patch& to, Extent extent) {
+  using Line [[gnu::vector_size(16)]] = Word;
+  constexpr std::int64_t side = sizeof(Line) / sizeof(Word);
+  const Extent whole{extent.rows / side * side, extent.columns / side * side};
+  const auto interleave = [](Line& a, Line& b) {
+    if constexpr (side == 4) {
+      b = __builtin_shufflevector(std::exchange(a, __builtin_shufflevector(a, b, 0, 4, 1, 5)), b, 2, 6, 3, 7);
+    } else {
+      b = __builtin_shufflevector(std::exchange(a, __builtin_shufflevector(a, b, 0, 2)), b, 1, 3);
+    }
+  };
+  for (std::int64_t row = 0; row < whole.rows; row += side) {
+    for (std::int64_t ahead = row + lines_ahead; ahead < std::min(row + lines_ahead + side, extent.rows);
+         ++ahead)
+      prefetch(from.data, ahead * from.row_stride, extent.columns * from.column_stride + cache_line);
+    for (std::int64_t column = 0; column < whole.columns; column += side) {
+      Line lines[side];
+      for (std::int64_t i = 0; i < side; ++i)
+        std::memcpy(&lines[i], from.data + (row + i) * from.row_stride + column * sizeof(Word), sizeof(Line));
+      for (std::int64_t gap = side / 2; gap > 0; gap /= 2) {
+        for (std::int64_t i = 0; i < side; ++i) {
+          if ((i & gap) == 0) interleave(lines[i], lines[i + gap]);
+        }
+      }
+      for (std::int64_t i = 0; i < side; ++i)
+        std::memcpy(to.data + (column + i) * to.column_stride + row * sizeof(Word), &lines[i], sizeof(Line));
+    }
   }
+  return whole;
+}
+
+/// Without the rows and columns before that corner.
+Patch from_corner(const Patch& patch, Extent corner) {
+  return {patch.data + corner.rows * patch.row_stride + corner.columns * patch.column_stride,
+          patch.row_stride, patch.column_stride};
+}
+
+void copy_lines(const Patch& from, const Patch& to, Extent extent, std::int64_t item_size) {
   with_item_size(item_size, [&](auto size) {
     // Short lines far apart defeat the processor's own prefetcher.
     const bool prefetches = extent.columns * size <= 4 * cache_line &&
@@ -60,6 +94,28 @@ void copy_patch(Patch from, Patch to, Extent extent, bool by_columns, std::int64
                       to.column_stride, extent.columns);
     }
   });
+}
+
+void copy_patch(Patch from, Patch to, Extent extent, bool by_columns, std::int64_t item_size) {
+  if (by_columns) {
+    std::swap(from.row_stride, from.column_stride);
+    std::swap(to.row_stride, to.column_stride);
+    std::swap(extent.rows, extent.columns);
+  }
+  const bool transposes = from.column_stride == item_size && to.row_stride == item_size &&
+                          std::min(extent.rows, extent.columns) >= 8;
+  if (!transposes || (item_size != 4 && item_size != 8)) {
+    copy_lines(from, to, extent, item_size);
+    return;
+  }
+  const Extent done = (item_size == 4 ? transpose_squares<std::uint32_t>
+                                      : transpose_squares<std::uint64_t>)(from, to, extent);
+  const auto copy_rest = [&](Extent corner, Extent rest) {
+    if (rest.rows > 0 && rest.columns > 0)
+      copy_lines(from_corner(from, corner), from_corner(to, corner), rest, item_size);
+  };
+  copy_rest({0, done.columns}, {done.rows, extent.columns - done.columns});
+  copy_rest({done.rows, 0}, {extent.rows - done.rows, extent.columns});
 }
 
 /// The buffer is in cache, so the strided side chooses the direction, unless that makes the lines tiny.

@@ -27,6 +27,17 @@ struct Cell {
   std::uint16_t column;
 };
 
+/// Fewer elements are likely to be in a near cache already.
+inline constexpr std::int64_t worth_prefetching = 1 << 17;
+
+/// Asks for memory that a later block will use. Work that goes in passes over a block leaves the bus idle
+/// during most of them, and the processor's own prefetcher runs only a few lines ahead. Any address will do.
+inline void prefetch(const char* data, std::int64_t offset, std::int64_t bytes) {
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(data) + offset;
+  for (std::int64_t byte = 0; byte < bytes; byte += cache_line)
+    __builtin_prefetch(reinterpret_cast<const void*>(first + byte), 0, 2);
+}
+
 void gather(const Patch& from, char* buffer, Extent extent, std::int64_t item_size);
 void scatter(char* buffer, const Patch& to, Extent extent, std::int64_t item_size);
 

@@ -75,9 +75,10 @@ void enter(const BoundLoop& loop, const ufkit_plan& plan, const Host& host) {
   if (status.code != UFKIT_OK) throw_failure(loop, host.queue, status);
 }
 
-ufkit_plan describe(const BoundLoop& loop, Dims shape, char* const* data, const std::int64_t* strides,
-                    const DType* dtypes) {
-  ufkit_plan plan{};
+/// In place: copying a plan that has just been written stalls the processor for longer than a short loop
+/// runs.
+void describe(ufkit_plan& plan, const BoundLoop& loop, Dims shape, char* const* data,
+              const std::int64_t* strides, const DType* dtypes) {
   plan.struct_size = sizeof plan;
   plan.input_count = static_cast<std::int32_t>(loop.types.inputs.size());
   plan.output_count = static_cast<std::int32_t>(loop.types.outputs.size());
@@ -87,18 +88,17 @@ ufkit_plan describe(const BoundLoop& loop, Dims shape, char* const* data, const 
   plan.strides = strides;
   plan.params = loop.params;
   plan.dtypes = reinterpret_cast<const char*>(dtypes);
-  return plan;
 }
 
 class ContiguousPlan : public ufkit_plan {
  public:
   ContiguousPlan(const BoundLoop& loop, char* const* operands, std::int64_t count, std::uint64_t* slot)
-      : count_(count) {
+      : ufkit_plan{}, count_(count) {
     for (std::size_t i = 0; i < loop.types.inputs.size() + loop.types.outputs.size(); ++i) {
       dtypes_[i] = operand_type(loop.types, i);
       strides_[i] = facts(dtypes_[i]).size;
     }
-    static_cast<ufkit_plan&>(*this) = describe(loop, {&count_, 1}, operands, strides_.data(), dtypes_.data());
+    describe(*this, loop, {&count_, 1}, operands, strides_.data(), dtypes_.data());
     static constexpr std::int64_t unit = 1;
     error_slot = slot;
     index_strides = &unit;
@@ -118,8 +118,8 @@ const BoundLoop& loop_of(const ufkit_host& host) { return static_cast<const Host
 const Queue& queue_of(const ufkit_host& host) { return static_cast<const Host&>(host).queue; }
 
 void call_map(const BoundLoop& loop, const Plan& plan, const Queue& queue, const Cores* cores) {
-  ufkit_plan described =
-      describe(loop, plan.shape, plan.data.data(), plan.strides.data(), plan.dtypes.data());
+  ufkit_plan described{};
+  describe(described, loop, plan.shape, plan.data.data(), plan.strides.data(), plan.dtypes.data());
   described.constants = plan.constants;
   described.stream = queue.stream();
   if (plan.has_mask) {
@@ -172,6 +172,30 @@ void call_contiguous_maps(const BoundLoop& loop, std::int64_t count,
   const Queue queue;
   const Host host(loop, queue);
   calls(data.data(), [&] { enter(loop, plan, host); });
+}
+
+void call_contiguous_reduces(const BoundLoop& loop, bool may_reorder, FunctionRef<void(ReduceLine)> calls) {
+  ufkit_entry_points code = loop.code;
+  code.map = code.reduce;
+  const BoundLoop reducing{loop.name, loop.types, code, loop.library, loop.params, loop.error_slot};
+  std::array<char*, 3> data{};
+  ContiguousPlan plan(loop, data.data(), 1, loop.error_slot);
+  std::int64_t length = 0;
+  static constexpr std::array<std::int32_t, 3> ndims{0, 1, 0};
+  static constexpr std::int64_t nowhere = 0;
+  plan.index_strides = &nowhere;
+  plan.dim_count = 1;
+  plan.dims = plan.core_shapes = &length;
+  plan.core_ndims = ndims.data();
+  plan.core_strides = plan.strides;
+  plan.may_reorder = may_reorder ? 1 : 0;
+  const Queue queue;
+  const Host host(reducing, queue);
+  calls([&](char* total, char* line, std::int64_t count) {
+    data = {total, line, total};
+    length = count;
+    enter(reducing, plan, host);
+  });
 }
 
 std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std::int64_t count) {

@@ -42,6 +42,12 @@ std::uint64_t call_contiguous_map(const BoundLoop& loop, char* const* data, std:
 void call_contiguous_maps(const BoundLoop& loop, std::int64_t count,
                           FunctionRef<void(char** data, FunctionRef<void()> map)> calls);
 
+/// Folds `count` contiguous elements of the loop's type into the total.
+using ReduceLine = FunctionRef<void(char* total, char* line, std::int64_t count)>;
+
+/// On the CPU, the loop's own reduce many times over. Failures go to the loop's slot.
+void call_contiguous_reduces(const BoundLoop& loop, bool may_reorder, FunctionRef<void(ReduceLine)> calls);
+
 /// The loop's own reduce or scan, whose operands are the start, the line and the result.
 void call_fold(const BoundLoop& loop, const Plan& batch, const FoldLines& lines, const Queue& queue);
 

@@ -160,9 +160,16 @@ ufkit_status CpuProgram::run(const ufkit_plan& plan, const ufkit_host& host) con
   piece.params = params.data();
   piece.error_slot = plan.error_slot == nullptr ? nullptr : &failure;
 
+  // Each step fetches its share of the next block.
+  const bool is_large = plan.shape[0] >= cpu::worth_prefetching;
+  const std::int64_t share = block_ / std::ssize(instructions_) + 1;
   for (std::int64_t begin = 0; begin < plan.shape[0]; begin += block_) {
     count = std::min(block_, plan.shape[0] - begin);
+    std::int64_t fetched = begin + block_;
     for (const auto& [step, map, places, strides, dtypes] : instructions_) {
+      for (int i = 0; is_large && i < plan.input_count + plan.output_count; ++i)
+        cpu::prefetch(plan.data[i], fetched * plan.strides[i], share * plan.strides[i]);
+      fetched += share;
       for (std::size_t i = 0; i < places.size(); ++i) {
         const auto [kind, index, dtype] = places[i];
         data[i] = kind == Place::Kind::operand

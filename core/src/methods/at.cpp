@@ -8,6 +8,7 @@
 #include "core/src/array/layout.hpp"
 #include "core/src/array/transfer.hpp"
 #include "core/src/cpu/casts.hpp"
+#include "core/src/cpu/gather.hpp"
 #include "core/src/dispatch/dispatch.hpp"
 #include "core/src/dispatch/host.hpp"
 #include "core/src/dispatch/place.hpp"
@@ -17,6 +18,7 @@
 #include "core/src/methods/selection.hpp"
 #include "typetables/src/text.hpp"
 #include "ufkit/creation.hpp"
+#include "ufkit/sdk/detail/cpu_guard.hpp"
 
 namespace ufkit {
 namespace detail {
@@ -83,6 +85,35 @@ void apply_in_turn(const Operation& operation, const Block& row, const Offsets& 
   });
 }
 
+/// For rows of one element. Each stretch of indices in which none repeats gets one call of the vector loop.
+void apply_in_stretches(const Operation& operation, const Block& row, const Offsets& offsets,
+                        const Block& values) {
+  constexpr std::int64_t longest = 256;
+  constexpr int hash_bits = 12;
+  const std::int64_t size = facts(row.dtype).size;
+  const Block targets = Block::allocate(Sizes{longest}, row.dtype, {});
+  const bool is_one_value = values.strides[0] == 0;
+  const Block repeated =
+      is_one_value ? values.at(0).with_last_axis(longest, 0).copy_as(values.dtype, {}) : values;
+  // Where each index's hash was last seen. Two indices with one hash only end a stretch early.
+  Offsets seen(1 << hash_bits, -1);
+  for (std::int64_t begin = 0, end = 0; begin < std::ssize(offsets); begin = end) {
+    for (; end < std::min(begin + longest, std::ssize(offsets)); ++end) {
+      std::int64_t& last =
+          seen[static_cast<std::uint64_t>(offsets[end]) * 0x9e3779b97f4a7c15 >> (64 - hash_bits)];
+      if (last >= begin) break;
+      last = end;
+    }
+    const cpu::DisplacedLine line{row.data, 0, reinterpret_cast<const char*>(&offsets[begin]),
+                                  sizeof(std::int64_t)};
+    std::array data{targets.data, repeated.data + begin * values.strides[0], targets.data};
+    cpu::move_displaced(line, targets.data, size, end - begin, size, false);
+    sdk::detail::lower_slot(operation.loop().error_slot,
+                            call_contiguous_map(operation.loop(), data.data(), end - begin));
+    cpu::move_displaced(line, targets.data, size, end - begin, size, true);
+  }
+}
+
 void apply_sorted(const Operation& operation, const Block& row, const Offsets& offsets, const Block& values) {
   const Queue& queue = operation.queue();
   Offsets order = stable_order(offsets);
@@ -139,7 +170,11 @@ void Ufunc::at(const Array& target, const std::vector<Array>& indices, const std
   const Block row = selection.row.squeezed(0, selection.row.shape.size());
   const bool goes_in_turn =
       operation.on_cpu() && is_aligned_for(view_of(local), queue) && is_contiguous(row.view(), Order::C);
-  (goes_in_turn ? apply_in_turn : apply_sorted)(operation, row, selection.offsets, rows);
+  const bool has_stretches = goes_in_turn && row.size() == 1 && operation.is_uniform() &&
+                             row.dtype == operation.result_type() && selection.offsets.size() >= 256;
+  (has_stretches  ? apply_in_stretches
+   : goes_in_turn ? apply_in_turn
+                  : apply_sorted)(operation, row, selection.offsets, rows);
   operation.finish(method);
   if (local.device() != target.device()) transfer(target, local);
 }

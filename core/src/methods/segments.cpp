@@ -1,8 +1,10 @@
-// A long segment is folded where it lies. The others go by the binary digits of their lengths: all that have
-// a digit give that many elements to one rectangle, which is folded as any lines are. So the work is in
-// proportion to the elements, and the launches to the logarithm of the longest segment.
+// A long segment is folded where it lies, as is each of a plain vector's on the CPU. The others go by the
+// binary digits of their lengths: all that have a digit give that many elements to one rectangle, which is
+// folded as any lines are. So the work is in proportion to the elements, and the launches to the logarithm of
+// the longest segment.
 #include "core/src/methods/segments.hpp"
 
+#include "core/src/dispatch/host.hpp"
 #include "core/src/methods/rows.hpp"
 #include "core/src/methods/trees.hpp"
 
@@ -31,6 +33,19 @@ void fold_segments(const Operation& operation, const Block& totals, const Block&
       length = 0;
     }
     digits |= length;
+  }
+
+  if (operation.on_cpu() && row_size == 1 && has_own_folds(operation) &&
+      lines.dtype == operation.result_type() && totals.dtype == lines.dtype &&
+      lines.step() == facts(lines.dtype).size && is_aligned_for(lines.view(), queue)) {
+    call_contiguous_reduces(operation.loop(), may_reorder, [&](ReduceLine reduce) {
+      for (std::int64_t i = 0; i < std::ssize(segments); ++i) {
+        const auto [begin, length] = segments[i];
+        if (length > 0)
+          reduce(by_segment.data + i * by_segment.step(), lines.data + begin * lines.step(), length);
+      }
+    });
+    return;
   }
 
   Offsets of_totals;

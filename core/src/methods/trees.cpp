@@ -63,14 +63,17 @@ std::int64_t count_column_pieces(const Operation& operation, const Block& lines)
   return count < short_line ? count : divide_up(count, 4) * 4;  // which keeps the steps aligned for packs
 }
 
-/// The pieces are interleaved, so that they lie side by side however few the lines are.
+/// The pieces are interleaved, so that they lie side by side however few the lines are. With enough lines for
+/// the CPU, each is a run of neighbours, which reads memory in order.
 std::optional<Block> shorten_columns(const Operation& operation, const Block& lines) {
   const std::int64_t count = count_column_pieces(operation, lines);
   if (count <= 1) return std::nullopt;
   const std::int64_t piece = lines.length() / count;
   const std::int64_t rest = lines.length() % count;
   Block totals = lines.range(0, count).allocate_like(operation.result_type(), operation.queue());
-  reduce_pieces(operation, lines.split(count, 1, piece, count), totals);
+  const bool are_runs = operation.on_cpu() && lines_side_by_side(lines) >= cpu_columns;
+  reduce_pieces(operation,
+                are_runs ? lines.split(count, piece, piece, 1) : lines.split(count, 1, piece, count), totals);
   if (rest > 0)
     operation.apply(totals.range(0, rest), lines.range(piece * count, rest), totals.range(0, rest));
   return totals;

@@ -14,18 +14,21 @@ namespace ufkit::sdk::detail {
 template <class T>
 inline constexpr int fold_lanes = 64 / sizeof(T);
 
+/// The processor's own prefetcher stops at each page's end.
+inline constexpr int fold_prefetch_bytes = 4096;
+
 template <class L, int Count>
-UFKIT_FN void combine_into(Combine<L>& combine, char* lanes, const char* values) {
+UFKIT_FN void combine_into(Combine<L>& combine, char* lanes, const char* earlier, const char* later) {
   using T = Folded<L>;
   // Unrolled first, it would be left to the weaker of g++'s two vectorisers.
 #pragma GCC unroll 1
   for (int i = 0; i < Count; ++i)
-    store_element(lanes, i, combine(load_element<T>(lanes, i), load_element<T>(values, i)));
+    store_element(lanes, i, combine(load_element<T>(earlier, i), load_element<T>(later, i)));
 }
 
 template <class L, int Half = fold_lanes<Folded<L>> / 2>
 UFKIT_FN void halve(Combine<L>& combine, char* lanes) {
-  combine_into<L, Half>(combine, lanes, lanes + Half * sizeof(Folded<L>));
+  combine_into<L, Half>(combine, lanes, lanes, lanes + Half * sizeof(Folded<L>));
   if constexpr (Half > 1) halve<L, Half / 2>(combine, lanes);
 }
 
@@ -34,10 +37,17 @@ template <class L>
 UFKIT_FN auto reduce_vectors(Combine<L>& combine, const char* line, int64_t vectors) {
   using T = Folded<L>;
   alignas(64) T held[fold_lanes<T>];
-  __builtin_memcpy(held, line, sizeof held);
   auto* lanes = reinterpret_cast<char*>(held);
-  for (int64_t vector = 1; vector < vectors; ++vector)
-    combine_into<L, fold_lanes<T>>(combine, lanes, line + vector * sizeof held);
+  // A copy is made in narrow stores, which a wide load would then have to wait for.
+  if (vectors == 1) {
+    __builtin_memcpy(held, line, sizeof held);
+  } else {
+    combine_into<L, fold_lanes<T>>(combine, lanes, line, line + sizeof held);
+  }
+  for (int64_t vector = 2; vector < vectors; ++vector) {
+    __builtin_prefetch(line + vector * sizeof held + fold_prefetch_bytes);
+    combine_into<L, fold_lanes<T>>(combine, lanes, lanes, line + vector * sizeof held);
+  }
   halve<L>(combine, lanes);
   return load_element<T>(lanes, 0);
 }
@@ -68,14 +78,15 @@ UFKIT_FN int fold_lines(const ufkit_plan* given, bool keeps_steps) {
         done = vectors * fold_lanes<T>;
       }
     }
-    for (;; ++done) {
-      if (done == length || (keeps_steps && done > 0)) {
-        store_element(results + (done - 1) * result_step, 0,
-                      has_start && defers_start ? combine(start, total) : total);
-        if (done == length) break;
+    const auto finished = [&] { return has_start && defers_start ? combine(start, total) : total; };
+    if (keeps_steps) {
+      for (; done < length; ++done) {
+        if (done > 0) store_element(results + (done - 1) * result_step, 0, finished());
+        total = combine(total, load_element<T>(values + done * step, 0));
       }
-      total = combine(total, load_element<T>(values + done * step, 0));
     }
+    for (; done < length; ++done) total = combine(total, load_element<T>(values + done * step, 0));
+    store_element(results + (length - 1) * result_step, 0, finished());
   }
   return combine.failure;
 }

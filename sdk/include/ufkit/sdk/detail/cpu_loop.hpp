@@ -5,6 +5,7 @@
 #include "ufkit/abi.h"
 #include "ufkit/sdk/detail/cpu_fold.hpp"
 #include "ufkit/sdk/detail/cpu_guard.hpp"
+#include "ufkit/sdk/detail/cpu_halves.hpp"
 #include "ufkit/sdk/detail/cpu_rare.hpp"
 
 namespace ufkit::sdk::detail {
@@ -50,8 +51,6 @@ UFKIT_FN uint64_t run_around_rare(char* const* operands, int64_t count, const uf
   return UFKIT_NO_FAILURE;
 }
 
-using ContiguousLoop = uint64_t (*)(char* const* operands, int64_t count, const ufkit_param* params);
-
 template <class L, int Widest = UFKIT_ISA_AVX512>
 ContiguousLoop choose_contiguous(int isa) {
   if constexpr (has_rare_inputs<L>) {
@@ -70,9 +69,23 @@ inline constexpr int widest_isa = L::aim == Optimize::size ? UFKIT_ISA_AVX2 : UF
   return guard.status();
 }
 
+[[gnu::noinline]] inline ufkit_status run_guarded_widened(ContiguousLoop loop, const ufkit_plan& plan,
+                                                          int isa) noexcept {
+  Guard guard;
+  guard.run([&] { lower_slot(plan.error_slot, run_widened(loop, plan, isa)); });
+  return guard.status();
+}
+
 template <class L>
 ufkit_status map_on_cpu(const ufkit_plan* plan, const ufkit_host* host) {
-  return run_guarded(choose_contiguous<L, widest_isa<L>>(host->cpu_isa), *plan);
+  const int isa = host->cpu_isa;
+  if constexpr (Widening<L>::suits) {
+    return run_guarded_widened(choose_contiguous<typename Widening<L>::Loop, widest_isa<L>>(isa), *plan, isa);
+  } else {
+    // Without the tuning, so that a widened loop shares this one's code.
+    using Bare = Loop<typename L::Kernel, typename L::Inputs, typename L::Outputs, typename L::Spec>;
+    return run_guarded(choose_contiguous<Bare, widest_isa<L>>(isa), *plan);
+  }
 }
 
 template <class L>

@@ -31,6 +31,10 @@ concept has_overload_for = requires(const Op op, T... values) { op({values}...);
 template <class Op, class Last, class... T>
 concept has_overload_with = requires(const Op op, const Last last, T... values) { op({values}..., last); };
 
+template <class Op, class... T>
+concept has_float16_form =
+    (is_same<T, half> && ...) && requires(const Op op, Wide<T>... values) { op.for_float16(values...); };
+
 /// As ufkit_param, which kernels cannot include.
 union Param {
   int64_t integer;
@@ -64,6 +68,8 @@ UFKIT_FN auto call_kernel([[maybe_unused]] const Call<Spec>& call, T... values) 
     }
   } else if constexpr (!has_half) {
     return op(values...);
+  } else if constexpr (has_float16_form<Op, T...>) {
+    return op.for_float16(convert<Wide<T>>(values)...);
   } else if constexpr (has_overload_for<Op, T...>) {
     return op({values}...);
   } else {

@@ -34,6 +34,12 @@ UFKIT_FN T log10(T x) {
   return sdk::detail::log_of<sdk::detail::Base::ten>(x);
 }
 
+/// For a functor's `for_float16`: x must be a float16's value, and the result is only accurate enough for
+/// one.
+UFKIT_FN float log_for_float16(float x) { return sdk::detail::log_for_float16<sdk::detail::Base::e>(x); }
+UFKIT_FN float log2_for_float16(float x) { return sdk::detail::log_for_float16<sdk::detail::Base::two>(x); }
+UFKIT_FN float log10_for_float16(float x) { return sdk::detail::log_for_float16<sdk::detail::Base::ten>(x); }
+
 /// log(1 + x), for float or double.
 template <class T>
 UFKIT_FN T log1p(T x) {

@@ -11,12 +11,17 @@ UFKIT_FN float short_log(LogArgument<float> x) {
                    x.exponent * LogCoefficients<base, float>::log_of_two);
 }
 
+/// A float16 is never subnormal as a float.
 template <Base base>
-UFKIT_FN half half_log(half value) {
-  const auto x = static_cast<float>(value);  // never subnormal as a float
+UFKIT_FN float log_for_float16(float x) {
   const float y = short_log<base, half>(reduce_normal_for_log(x));
   // One instruction passes infinity and NaN through: a finite x adds far less than half can hold.
-  return half(unless_nonpositive(x, math::fma(x, 0x1p-80F, y)));
+  return unless_nonpositive(x, math::fma(x, 0x1p-80F, y));
+}
+
+template <Base base>
+UFKIT_FN half half_log(half value) {
+  return half(log_for_float16<base>(static_cast<float>(value)));
 }
 
 template <Base base>
