@@ -9,10 +9,13 @@ PYTHON_TOOLS := $(VENV)/installed
 WITH_PYTHON := -DUFKIT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(VENV))/bin/python"
 REQUIRE := scripts/require-packages.sh
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
+# The filter is a regular expression, so it goes through the environment, which no shell reads as code.
+COMPARE = --filter="$$UFKIT_FILTER" $(COMPARE_ARGS)
+export UFKIT_FILTER := $(value FILTER)
 C_SOURCES = $(shell find . \( -path './build*' -o -path './.*' \) -prune -o \
                 -regex '.*\.\(c\|h\|cpp\|hpp\|cu\|cuh\)' -print)
 
-.PHONY: help demo python build test bench sweep fuzz install-check lint format gpu-check clean configure
+.PHONY: help demo python build test compare bench sweep fuzz install-check lint format gpu-check gpu-sanitize clean configure
 # The steps share one build tree, and each is parallel inside.
 .NOTPARALLEL:
 
@@ -38,10 +41,20 @@ test: build ## Run the C++ tests, then the Python tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python -m pytest
 
-bench: configure ## Run the benchmarks, with BENCH_ARGS, then compare with NumPy
+ifeq ($(origin PYTHON),command line)
+compare:
+	@scripts/configure-offline.sh $(BUILD)-offline "$(PYTHON)" -DUFKIT_BUILD_BENCH=ON $(CMAKE_ARGS)
+	cmake --build $(BUILD)-offline --parallel $(JOBS) --target ufkit_python products_plugin
+	UFKIT_BUILD_DIR=$(BUILD)-offline PYTHONPATH=$(BUILD)-offline/python "$(PYTHON)" -m bench.compare $(COMPARE)
+else
+compare: configure ## Time ufkit beside each installed peer; takes FILTER, COMPARE_ARGS and PYTHON
+	$(COMPILE) --target ufkit_python products_plugin
+	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python -m bench.compare $(COMPARE)
+endif
+
+bench: configure ## Run the C++ benchmarks, with BENCH_ARGS, then time the catalogue and the cost of a call
 	$(COMPILE) --target ufkit_bench ufkit_python
 	$(BUILD)/bin/ufkit_bench $(BENCH_ARGS)
-	UFKIT_BUILD_DIR=$(BUILD) $(VENV)/bin/python bench/beside_numpy.py
 	$(VENV)/bin/python bench/catalogue_beside_numpy.py
 	$(VENV)/bin/python bench/call_cost.py
 	$(VENV)/bin/python bench/fusion.py
@@ -73,10 +86,16 @@ format: $(PYTHON_TOOLS) ## Format the C, C++ and Python sources in place
 	$(VENV)/bin/ruff format
 
 gpu-check: ## On a GPU host, offline: run the tests, where a skipped GPU test fails
-	@scripts/gpu-check.sh $(BUILD)-gpu-check $(JOBS) $(CMAKE_ARGS)
+	@scripts/gpu-check.sh $(BUILD)-offline $(JOBS) $(CMAKE_ARGS)
+
+gpu-sanitize: ## On a GPU host, offline: run the C++ tests under compute-sanitizer
+	@scripts/configure-offline.sh $(BUILD)-offline python3 -DUFKIT_CUDA=ON -DUFKIT_BUILD_TESTS=ON $(CMAKE_ARGS)
+	cmake --build $(BUILD)-offline --parallel $(JOBS) --target ufkit_tests
+	UFKIT_REQUIRE_GPU=1 compute-sanitizer --error-exitcode 1 --report-api-errors no \
+	  $(BUILD)-offline/bin/ufkit_tests --gtest_filter='*/cuda' --gtest_brief=1
 
 clean: ## Delete the build trees
-	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-fuzz $(BUILD)-gpu-check
+	rm -rf $(BUILD) $(BUILD)-cpu $(BUILD)-fuzz $(BUILD)-offline
 
 configure: $(PYTHON_TOOLS)
 	@$(REQUIRE) product ninja tests

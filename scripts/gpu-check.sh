@@ -12,12 +12,8 @@ fail() {
 }
 
 nvidia-smi --list-gpus 2>/dev/null | grep '^GPU' || fail "nvidia-smi finds no GPU on this host"
-scripts/require-packages.sh --no-install product tests
-python3 -c 'import hypothesis, nanobind, numpy, pytest' || fail "python3 needs NumPy, nanobind, pytest and Hypothesis"
-
-# No preset, since those need Ninja.
-cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DUFKIT_CUDA=ON -DUFKIT_TEST_EMULATOR=OFF \
-  -DUFKIT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python3)" "${@:3}"
+python3 -c 'import hypothesis, pytest' || fail "python3 needs pytest and Hypothesis"
+scripts/configure-offline.sh "$build" python3 -DUFKIT_CUDA=ON "${@:3}"
 cmake --build "$build" --parallel "$jobs"
 
 export UFKIT_REQUIRE_GPU=1 UFKIT_BUILD_DIR=$build
@@ -32,9 +28,9 @@ ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=erro
 python3 -m pytest --ignore=tests/sdk/test_coefficients.py || failed+=(pytest)
 
 "$build/bin/ufkit_bench" --benchmark_filter=^cuda || failed+=(benchmarks)
-for script in gpu_costs fusion; do
-  PYTHONPATH=$build/python python3 "bench/$script.py" || failed+=("bench/$script.py")
-done
+export PYTHONPATH=$build/python
+python3 -m bench.compare --targets cuda --filter ^cost/ || failed+=(bench/compare)
+python3 bench/fusion.py || failed+=(bench/fusion.py)
 
 ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
 echo "gpu-check: passed in $SECONDS s"

@@ -25,7 +25,8 @@ def test_the_package_on_emulated_streams(build, repository):
     folder = Path(__file__).parent
     whole = [folder / f"test_{name}.py" for name in ("array", "calls", "protocols")]
     # The rest of these files needs shipped plugins that are not built for the emulator.
-    on_cuda = [folder / "test_methods.py", folder / "test_method_operands.py", "-k", "cuda or two_devices"]
+    in_part = [folder / f"test_{name}.py" for name in ("methods", "method_operands", "compare")]
+    on_cuda = [*in_part, "-k", "cuda or two_devices"]
     for selection in (whole, on_cuda):
         done = subprocess.run(
             [sys.executable, "-m", "pytest", "-q", "-s", *selection], env=environment, cwd=repository

@@ -89,6 +89,17 @@ def test_work_goes_on_the_current_stream_and_results_come_from_the_allocator(tor
         assert (y == 4).all()
 
 
+def test_a_call_is_captured_in_a_graph_unless_it_waits(torch, gpu):
+    x = torch.ones(1000, device="cuda")
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        y = ufkit.add.reduce(ufkit.log2(x))
+        with pytest.raises(ufkit.DeviceError, match="captured in a CUDA graph"):
+            ufkit.add(x, np.float32([1]), device="cuda")
+    x.fill_(8)
+    graph.replay()
+    assert y.item() == 3000
+
+
 def test_a_host_tensor_through_the_gpu_comes_back(torch, gpu):
     y = ufkit.log2(torch.tensor([8.0]), device="cuda")
     assert (y.device.type, y.tolist()) == ("cpu", [3])

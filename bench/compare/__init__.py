@@ -1,0 +1,1 @@
+"""ufkit beside its peers: `python -m bench.compare --help`."""

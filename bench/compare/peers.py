@@ -1,0 +1,250 @@
+"""The other libraries, each used as its own documentation advises."""
+
+import cmath
+import math
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ufkit
+
+from .library import Call, Library
+from .rows import Row, flat
+
+
+def name_constants(row: Row, names: dict[str, Any]) -> str:
+    """The formula with its numbers in `names`, in the row's type: a literal would make it all float64."""
+
+    def name(match: re.Match[str]) -> str:
+        names[key := f"c{match.start()}"] = np.dtype(row.dtype).type(match[0])
+        return key
+
+    return re.sub(r"(?<![\w.])(?<!\*\*)(?<!\*\* )[\d.]+", name, row.formula)
+
+
+class NumPy(Library):
+    name, module, devices = "NumPy", "numpy", ("cpu",)
+
+
+class NumExpr(Library):
+    name, module, devices = "numexpr", "numexpr", ("cpu",)
+
+    def start(self) -> None:
+        import numexpr
+
+        numexpr.set_num_threads(self.threads)
+        self.evaluate = numexpr.evaluate
+
+    def takes(self, row: Row) -> bool:
+        """It lacks the other types, and its documentation warns that its sums are slow."""
+        return row.work == "formula" and row.dtype in ("float32", "float64", "complex128") and not row.cast
+
+    def function(self, row: Row) -> Any:
+        constants: dict[str, Any] = {}
+        text = name_constants(row, constants)
+        return lambda x, y=None, out=None: self.evaluate(text, {"x": x, "y": y, **constants}, out=out)
+
+    def formula(self, row: Row, operands: list[Any], out: Any) -> Call:
+        return partial(self.function(row), *operands, out=out)
+
+
+class Numba(Library):
+    name, module = "Numba", "numba"
+
+    def start(self) -> None:
+        import numba
+
+        self.numba = numba
+        self.target = self.device if self.device == "cuda" or self.threads == 1 else "parallel"
+        self.compiled: dict[tuple[str, ...], Any] = {}
+        if self.device == "cuda":
+            # numba-cuda 0.30 imports two functions that NumPy 2.5 dropped.
+            vars(np).update(row_stack=np.vstack, trapz=np.trapezoid)
+            from numba import cuda
+
+            self.cuda = cuda
+
+    def takes(self, row: Row) -> bool:
+        """Its ufuncs have no float16, and no methods but on one thread."""
+        if row.work not in ("formula", "products") or row.dtype == "float16":
+            return False
+        if self.device == "cpu":
+            return True
+        if row.work == "products":
+            # A core gets one GPU thread, so a call on a long one takes seconds.
+            return row.name != "products/one-core"
+        has_function = row.function == "log" or not row.dtype.startswith("complex")
+        return has_function and set(row.views) == {flat}
+
+    def upload(self, host: NDArray[Any]) -> Any:
+        return host if self.device == "cpu" else self.cuda.to_device(host)
+
+    def download(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array if isinstance(array, np.ndarray) else array.copy_to_host())
+
+    def sample(self, array: Any, where: tuple[slice, ...]) -> NDArray[Any]:
+        # It cannot copy a strided array to the host.
+        return np.asarray(
+            array[where] if isinstance(array, np.ndarray) else ufkit.asarray(array)[where].numpy()
+        )
+
+    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.upload(np.zeros(shape, dtype))
+
+    def wait(self, result: Any) -> None:
+        if self.device == "cuda":
+            self.cuda.synchronize()
+
+    def function(self, row: Row) -> Any:
+        signature = f"{row.result_dtype}({', '.join([row.result_dtype] * len(row.views))})"
+        if (key := (signature, row.formula)) not in self.compiled:
+            names = dict(vars(np))
+            if self.device == "cuda":
+                names = vars(cmath if row.dtype.startswith("complex") else math) | {"arcsin": math.asin}
+            body = replace(row, formula=name_constants(row, names)).compile(names)
+            self.compiled[key] = self.numba.vectorize([signature], target=self.target)(body)
+        return self.compiled[key]
+
+    def formula(self, row: Row, operands: list[Any], out: Any) -> Call:
+        function = self.function(row)
+        # On CUDA it does not return `out` itself.
+        return lambda: (function(*operands, out=out), out)[1]
+
+    def products(self, operands: list[Any], out: list[Any]) -> Call:
+        def products(a: Any, b: Any, c: Any, x: Any, y: Any, z: Any) -> None:
+            for i in range(a.shape[0]):
+                x[i], y[i], z[i] = a[i] * b[i], b[i] * c[i], c[i] * a[i]
+
+        if (key := ("products",)) not in self.compiled:
+            types = [f"void({', '.join(['float64[:]'] * 6)})"]
+            self.compiled[key] = self.numba.guvectorize(
+                types, "(n),(n),(n)->(n),(n),(n)", target=self.target
+            )(products)
+        gufunc = self.compiled[key]
+        return lambda: (gufunc(*operands, *out), tuple(out))[1]
+
+
+class CuPy(Library):
+    name, module, devices = "CuPy", "cupy", ("cuda",)
+
+    def start(self) -> None:
+        import cupy
+
+        self.xp = cupy
+
+    def download(self, array: Any) -> NDArray[Any]:
+        return np.asarray(self.xp.asnumpy(array))
+
+    def wait(self, result: Any) -> None:
+        self.xp.cuda.get_current_stream().synchronize()
+
+    def release(self) -> None:
+        self.xp.get_default_memory_pool().free_all_blocks()
+
+    def function(self, row: Row) -> Any:
+        return self.xp.fuse(super().function(row)) if row.is_chain else super().function(row)
+
+
+class PyTorch(Library):
+    name, module = "PyTorch", "torch"
+
+    def start(self) -> None:
+        import torch
+
+        self.xp = torch
+        torch.set_num_threads(self.threads)
+
+    def upload(self, host: NDArray[Any]) -> Any:
+        return self.xp.from_numpy(host).to(self.device)
+
+    def download(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array.cpu().numpy())
+
+    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.xp.zeros(shape, dtype=getattr(self.xp, dtype), device=self.device)
+
+    def wait(self, result: Any) -> None:
+        if self.device == "cuda":
+            self.xp.cuda.synchronize()
+
+    def release(self) -> None:
+        if self.device == "cuda":
+            self.xp.cuda.empty_cache()
+
+    def formula(self, row: Row, operands: list[Any], out: Any) -> Call:
+        function = self.function(row)
+        if row.cast == "float64":
+            return lambda: function(out.copy_(operands[0]), out=out)
+        return partial(function, *operands, **({} if row.is_chain else {"out": out}))
+
+    def copy(self, x: Any, out: Any) -> Call:
+        return partial(out.copy_, x)
+
+
+class CompiledPyTorch(PyTorch):
+    name = "torch.compile"
+
+    def takes(self, row: Row) -> bool:
+        """It is for functions of several operations."""
+        return row.is_chain or row.work == "products"
+
+    def formula(self, row: Row, operands: list[Any], out: Any) -> Call:
+        formula = self.function(row)
+        self.xp.compiler.reset()
+        return partial(self.xp.compile(lambda x, y, out: out.copy_(formula(x, y))), *operands, out)
+
+    def products(self, operands: list[Any], out: list[Any]) -> Call:
+        def products(a: Any, b: Any, c: Any, x: Any, y: Any, z: Any) -> tuple[Any, ...]:
+            return x.copy_(a * b), y.copy_(b * c), z.copy_(c * a)
+
+        return partial(self.xp.compile(products, dynamic=True), *operands, *out)
+
+
+class Jax(Library):
+    name, module = "JAX", "jax"
+
+    def start(self) -> None:
+        import jax
+
+        jax.config.update("jax_enable_x64", True)
+        self.jax, self.xp = jax, jax.numpy
+        if jax.default_backend() != {"cpu": "cpu", "cuda": "gpu"}[self.device]:
+            raise ImportError(f"it has no backend for {self.device}")
+
+    def wait(self, result: Any) -> None:
+        self.jax.block_until_ready(result)
+
+    def sample(self, array: Any, where: tuple[slice, ...]) -> NDArray[Any]:
+        # Its own slicing would compile a kernel for each row. A view that lived on would stop it reusing memory.
+        return np.array(ufkit.asarray(array)[(*where, ...)].numpy())
+
+    def prepare(self, row: Row, arrays: list[Any], shape: tuple[int, ...]) -> Call:
+        """It has no views, so they are taken inside `jit`. In place of `out` it is given back its last result."""
+
+        def work(arrays: list[Any], spent: Any) -> Any:
+            x, *others = operands = [operand.astype(row.result_dtype) for operand in row.operands(arrays)]
+            if row.work == "formula":
+                return row.compile(vars(self.xp))(*operands)
+            if row.work == "products":
+                return x * others[0], others[0] * others[1], others[1] * x
+            return x.copy() if row.work == "copy" else getattr(self.xp, row.work)(x, row.axis)
+
+        if row.manner != "out":
+            return partial(self.jax.jit(self.function(row)), *arrays)
+        compiled = self.jax.jit(work, donate_argnums=1, keep_unused=True)
+        zeros = partial(self.zeros, shape, row.result_dtype)
+        results = (zeros(), zeros(), zeros()) if row.work == "products" else zeros()
+
+        def call() -> Any:
+            nonlocal results
+            results = compiled(arrays, results)
+            return results
+
+        return call
+
+
+PEERS: list[type[Library]] = [NumPy, NumExpr, Numba, CuPy, PyTorch, CompiledPyTorch, Jax]
