@@ -3,6 +3,7 @@ add_library(ufkit_core OBJECT
   src/array/array.cpp src/array/copying.cpp src/array/creation.cpp src/array/indexing.cpp src/array/layout.cpp
   src/array/memory.cpp src/array/reshaping.cpp src/array/transfer.cpp
   src/cpu/blocked.cpp src/cpu/folds.cpp src/cpu/gather.cpp src/cpu/isa.cpp src/cpu/thread_pool.cpp
+  src/cuda/postponed.cpp
   src/dispatch/binding.cpp src/dispatch/broadcast.cpp src/dispatch/direct.cpp src/dispatch/dispatch.cpp
   src/dispatch/failures.cpp src/dispatch/gufunc.cpp src/dispatch/host.cpp
   src/dispatch/launch.cpp src/dispatch/overlap.cpp src/dispatch/place.cpp src/dispatch/plan.cpp

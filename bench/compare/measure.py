@@ -28,6 +28,7 @@ SHORTEST_BATCH = 0.003
 #: A call is timed no further once it has had this long, even if that is just once.
 MOST_SECONDS = 0.15
 TURNS = 3
+KINDS: list[type[Library]] = [Ufkit, *PEERS]
 CACHES = ["CUDA_CACHE_PATH", "CUPY_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH", "UFKIT_CACHE_DIR"]
 
 
@@ -101,7 +102,7 @@ class Target:
 
     def first_call(self, name: str) -> float:
         """In a process that has only made an array and read it back."""
-        library = self.start(next(kind for kind in [Ufkit, *PEERS] if kind.name == name))
+        library = self.start(next(kind for kind in KINDS if kind.name == name))
         row = next(row for row in self.rows() if row.manner == "first")
         arrays = self.upload(library, row)
         library.download(arrays[0])
@@ -154,7 +155,7 @@ class Target:
     def libraries(self) -> tuple[list[Library], dict[str, str]]:
         """Those that start, and each one's version or why it is missing."""
         found, versions = [], {}
-        for kind in [Ufkit, *PEERS]:
+        for kind in KINDS:
             is_wanted = kind is Ufkit or re.search(self.settings["peers"], kind.name, re.IGNORECASE)
             if not is_wanted or self.settings["device"] not in kind.devices:
                 continue

@@ -78,7 +78,7 @@ class Numba(Library):
             # A core gets one GPU thread, so a call on a long one takes seconds.
             return row.name != "products/one-core"
         has_function = row.function == "log" or not row.dtype.startswith("complex")
-        return has_function and set(row.views) == {flat}
+        return has_function and set(row.views) == {flat} and not row.cast
 
     def upload(self, host: NDArray[Any]) -> Any:
         return host if self.device == "cpu" else self.cuda.to_device(host)
@@ -219,11 +219,12 @@ class Jax(Library):
         self.jax.block_until_ready(result)
 
     def sample(self, array: Any, where: tuple[slice, ...]) -> NDArray[Any]:
-        # Its own slicing would compile a kernel for each row. A view that lived on would stop it reusing memory.
+        # Its own slicing would compile a kernel for each row. A lasting view would block donation.
+        array = array if self.device == "cpu" else array.copy()
         return np.array(ufkit.asarray(array)[(*where, ...)].numpy())
 
     def prepare(self, row: Row, arrays: list[Any], shape: tuple[int, ...]) -> Call:
-        """It has no views, so they are taken inside `jit`. In place of `out` it is given back its last result."""
+        """It has no views, so they are taken inside `jit`. For `out`, its last result is donated."""
 
         def work(arrays: list[Any], spent: Any) -> Any:
             x, *others = operands = [operand.astype(row.result_dtype) for operand in row.operands(arrays)]

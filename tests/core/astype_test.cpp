@@ -113,6 +113,20 @@ TEST_P(Astype, RoundsToHalfTypesOnce) {
   EXPECT_EQ(bits_of<bfloat16>(array<int32_t>({(1 << 30) + (1 << 22) + 1})), std::vector<uint16_t>{0x4e81});
 }
 
+TEST_P(Astype, ConvertsFloat16AtEveryOffsetAndLength) {
+  const Array halves = counting({80}, queue(), DType::float16);
+  const Array floats = counting({80}, queue(), DType::float32);
+  for (int64_t start = 0; start < 17; ++start) {
+    const std::vector<Index> part{Slice{start, 4 * start + 1}};
+    for (const auto& [from, to] : {std::pair(halves, zeros_like(floats)), {floats, zeros_like(halves)}}) {
+      to.slice(part).assign(from.slice(part));
+      Doubles expected(80);
+      std::iota(&expected[start], &expected[4 * start + 1], start);
+      EXPECT_EQ(values(to), expected);
+    }
+  }
+}
+
 TEST_P(Astype, CopiesANaNsPayload) {
   EXPECT_EQ(bits_of<half>(array<half>({half::from_bits(0x7c01)})), std::vector<uint16_t>{0x7c01});
 }

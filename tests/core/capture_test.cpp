@@ -37,15 +37,32 @@ TEST_P(Graphs, TakeArraysOfOtherQueuesAndOutliveOnesDroppedMeanwhile) {
   const Queue stream = Queue::create(queue().device());
   const Array x = counting({3}, queue());
   Array unrelated = ones({3}, {}, stream);
+  Array borrowed = ones({3}, {}, queue()).to_device(stream);
+  Array lent = ones({3}, {}, stream).to_device(queue());
+  Array of_another_graph;
+  const auto first = capture(stream, [&] { of_another_graph = ones({3}, {}, stream); });
+  first();
   queue().synchronize();
   const auto launch = capture(stream, [&] {
     test_ufunc("add")(x, 1, {.out = x, .queue = stream});
-    unrelated = {};
+    unrelated = borrowed = lent = of_another_graph = {};
   });
   launch();
   launch();
   stream.synchronize();
   EXPECT_EQ(values(x), (Doubles{2, 3, 4}));
+}
+
+TEST_P(Graphs, LeaveOtherQueuesFreeToWait) {
+  const Queue stream = Queue::create(queue().device());
+  const Array x = zeros({2}, {}, stream);
+  const auto launch = capture(stream, [&] {
+    EXPECT_EQ(values(test_ufunc("add")(counting({2}), 1, {.queue = queue()})), (Doubles{1, 2}));
+    EXPECT_EQ(values(counting({2}, queue())), (Doubles{0, 1}));
+    x.fill(7);
+  });
+  launch();
+  EXPECT_EQ(values(x), (Doubles{7, 7}));
 }
 
 TEST_P(Graphs, RefuseEveryCallThatWaitsAndStayGood) {

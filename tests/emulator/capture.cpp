@@ -27,6 +27,7 @@ struct Capture {
 };
 
 Capture* active = nullptr;
+unsigned long long begun = 0;
 thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
 
 }  // namespace
@@ -66,13 +67,16 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                     unsigned long long* id) {
+  if (id != nullptr) *id = capture::begun;
   *status = capture::includes(stream) ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   if (capture::is_active() || stream == cudaStreamLegacy) return cudaErrorInvalidValue;
+  ++capture::begun;
   capture::active = new capture::Capture;
   capture::active->streams[stream] = true;
   return cudaSuccess;

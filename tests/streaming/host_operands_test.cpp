@@ -83,6 +83,14 @@ TEST_P(HostOperands, WaitForTheDevicesOwnAndItsOutputsWaitForThem) {
   EXPECT_EQ(values(sum), values(test_ufunc("add")(host, test_ufunc("add")(host, host))));
 }
 
+TEST_P(HostOperands, GoThroughASecondGpu) {
+  if (devices().size() < 3) GTEST_SKIP() << "it takes two GPUs";
+  const SmallChunks chunks(2048);
+  const Array x = counting({5000});
+  EXPECT_EQ(values(test_ufunc("add")(x, x, {.device = "cuda:1"})), values(test_ufunc("add")(x, x)));
+  expect_same_as_on_cpu(test_ufunc("add"), {x, x});
+}
+
 TEST_P(HostOperands, SignalTheFirstFailureInCOrder) {
   const SmallChunks chunks(512);
   const Array x = ones({40, 50}, DType::int32, {}, {.order = Order::F});

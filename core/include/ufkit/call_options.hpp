@@ -67,7 +67,7 @@ struct CallOptions {
   Errors errors = Errors::raise;
   /// The most bytes of a gufunc's scratch to hold at once. A single core may still take more.
   std::int64_t scratch_limit = std::int64_t{256} << 20;
-  /// Either of these runs the call there, and operands from elsewhere are copied in and back. New outputs
+  /// Either of these runs the call there, and operands from elsewhere go there and back. New outputs
   /// stay there, unless every array in the call is in host memory. Without them, the call runs on the queue
   /// of `out`, else of its first array, and arrays on different devices are a PlacementError.
   std::optional<Device> device{};

@@ -28,7 +28,8 @@ class Queue {
   /// The cudaStream_t, or null on the CPU.
   void* stream() const { return stream_.get(); }
 
-  /// Waits for everything queued so far. Throws DeviceError if any of it failed.
+  /// Waits for everything queued so far. Throws DeviceError if any of it failed, or if the stream is being
+  /// captured in a CUDA graph.
   void synchronize() const;
   /// Makes later work here start after what `other` holds now. Only the CPU's queue blocks to do so.
   void wait_for(const Queue& other) const;

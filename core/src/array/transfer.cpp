@@ -3,6 +3,7 @@
 #include "core/src/array/layout.hpp"
 #include "core/src/array/memory.hpp"
 #include "core/src/array/state.hpp"
+#include "core/src/cuda/postponed.hpp"
 #include "core/src/cuda/runtime.hpp"
 #include "core/src/dispatch/launch.hpp"
 #include "core/src/dispatch/queue_join.hpp"
@@ -34,6 +35,17 @@ struct Loan {
     join.add(lender.queue());
   }
 };
+
+std::shared_ptr<const Loan> lend(const Array& lender, const Queue& borrower) {
+  return {new Loan(lender, borrower), [from = lender.queue(), borrower](const Loan* loan) {
+            const auto attempt = [=] {
+              if (cuda::is_capturing(from) != cuda::is_capturing(borrower)) return false;
+              delete loan;
+              return true;
+            };
+            if (!attempt()) cuda::postpone(attempt);
+          }};
+}
 
 /// Plain host memory crosses several times faster through pinned chunks on many threads.
 void stream_copy(const Array& to, const Array& from, const Queue& queue) {
@@ -92,7 +104,7 @@ Array Array::to_device(const Queue& queue) const {
   }
   detail::ArrayState state = detail::state_of(*this);
   state.queue = queue;
-  state.owner = std::make_shared<const detail::Loan>(*this, queue);
+  state.owner = detail::lend(*this, queue);
   return detail::ArrayAccess::make(std::move(state));
 }
 

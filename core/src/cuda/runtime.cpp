@@ -2,13 +2,13 @@
 
 #include <cuda_runtime.h>
 
-#include <atomic>
 #include <limits>
 #include <mutex>
-#include <utility>
+#include <optional>
 #include <vector>
 
 #include "core/src/cuda/astype.hpp"
+#include "core/src/cuda/postponed.hpp"
 #include "core/src/cuda/rows.hpp"
 #include "typetables/src/text.hpp"
 
@@ -45,7 +45,7 @@ class CurrentDevice {
   bool changed_ = false;
 };
 
-/// By default CUDA spoils every capture in the process at a call that might wait, though ours here do not.
+/// By default CUDA spoils every capture in the process at a call that might wait, even for another stream.
 class RelaxedCapture {
  public:
   RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
@@ -57,13 +57,15 @@ class RelaxedCapture {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-/// The queue's device must be current.
-bool is_captured(const Queue& queue) {
+/// The number of the capture that has the stream, if any. The queue's device must be current.
+std::optional<unsigned long long> capture_of(const Queue& queue) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  const cudaError_t error = cudaStreamIsCapturing(stream_of(queue), &status);
+  unsigned long long id = 0;
+  const cudaError_t error = cudaStreamGetCaptureInfo(stream_of(queue), &status, &id);
   if (error != cudaSuccess) cudaGetLastError();
   // The legacy stream may not be used while a stream that it waits for is captured.
-  return error == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+  const bool is_captured = error == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+  return is_captured ? std::optional(id) : std::nullopt;
 }
 
 struct Allocation {
@@ -71,13 +73,13 @@ struct Allocation {
   MemoryKind memory;
   Queue queue;
   bool is_pooled;
-  bool is_in_graph;
+  std::optional<unsigned long long> capture;
 
   /// False, having done nothing, during a capture that did not make it. Errors are dropped: a deleter cannot
   /// throw, and at exit the runtime may be gone.
   bool try_to_free() const {
     const CurrentDevice freeing(queue);
-    if (!is_in_graph && is_captured(queue)) return false;
+    if (const auto now = capture_of(queue); now && now != capture) return false;
     const RelaxedCapture relaxed;
     if (is_pooled) {
       cudaFreeAsync(data, stream_of(queue));
@@ -87,34 +89,6 @@ struct Allocation {
     }
     return true;
   }
-};
-
-/// Those that were dropped during a capture. Later allocations free them.
-class PostponedFrees {
- public:
-  void add(const Allocation& allocation) {
-    const std::lock_guard lock(mutex_);
-    list_.push_back(allocation);
-    has_any_ = true;
-  }
-
-  void retry() {
-    if (!has_any_.exchange(false)) return;
-    // Outside the lock, since dropping a borrowed queue may run its owner's code.
-    for (const Allocation& allocation : take_all()) {
-      if (!allocation.try_to_free()) add(allocation);
-    }
-  }
-
- private:
-  std::vector<Allocation> take_all() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(list_, {});
-  }
-
-  std::mutex mutex_;
-  std::vector<Allocation> list_;
-  std::atomic<bool> has_any_{false};
 };
 
 using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
@@ -164,12 +138,13 @@ class CudaRuntime final : public Runtime {
 
   bool is_capturing(const Queue& queue) override {
     const CurrentDevice current(queue);
-    return is_captured(queue);
+    return capture_of(queue).has_value();
   }
 
   void synchronize(const Queue& queue) override {
     refuse_under_capture(queue, "synchronizing waits", "End the capture first");
     const CurrentDevice current(queue);
+    const RelaxedCapture relaxed;
     check(cudaStreamSynchronize(stream_of(queue)), "work queued on " + to_string(queue.device()));
   }
 
@@ -192,7 +167,7 @@ class CudaRuntime final : public Runtime {
     const CurrentDevice current(queue);
     const bool pooled = memory == MemoryKind::device && gpus_[queue.device().index()].has_pools;
     if (!pooled) refuse_under_capture(queue, "allocating outside a memory pool waits", "Pass out");
-    postponed_.retry();
+    retry_postponed();
     const RelaxedCapture relaxed;
     void* data = nullptr;
     const cudaError_t error = pooled                          ? allocate_from_pool(data, bytes, queue)
@@ -201,8 +176,8 @@ class CudaRuntime final : public Runtime {
                                                               : cudaMalloc(&data, bytes);
     if (error != cudaSuccess)
       check(error, concat("allocating ", bytes, " bytes for ", to_string(queue.device())));
-    return {data, [this, made = Allocation{data, memory, queue, pooled, is_captured(queue)}](void* /*data*/) {
-              if (!made.try_to_free()) postponed_.add(made);
+    return {data, [made = Allocation{data, memory, queue, pooled, capture_of(queue)}](void* /*data*/) {
+              if (!made.try_to_free()) postpone([made] { return made.try_to_free(); });
             }};
   }
 
@@ -233,10 +208,16 @@ class CudaRuntime final : public Runtime {
 
   void copy_range(void* to, const void* from, std::int64_t bytes, const Queue& queue) override {
     const CurrentDevice current(queue);
+    const RelaxedCapture relaxed;
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "cudaMemcpyAsync");
   }
 
   int device_of_stream(void* stream) override {
+    // A captured stream may not be asked, and a capture begins with its device current.
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (cudaStreamGetCaptureInfo(static_cast<cudaStream_t>(stream), &status) == cudaSuccess &&
+        status != cudaStreamCaptureStatusNone)
+      return current_device();
     int device = 0;
     check(cudaStreamGetDevice(static_cast<cudaStream_t>(stream), &device), "cudaStreamGetDevice");
     return device;
@@ -247,6 +228,8 @@ class CudaRuntime final : public Runtime {
     check(cudaGetDevice(&device), "cudaGetDevice");
     return device;
   }
+
+  void move_thread_to(int device) override { check(cudaSetDevice(device), "cudaSetDevice"); }
 
   void on_device(int device, FunctionRef<void()> work) override {
     const CurrentDevice current(device);
@@ -285,7 +268,7 @@ class CudaRuntime final : public Runtime {
   cudaError_t allocate_from_pool(void*& data, std::size_t bytes, const Queue& queue) {
     cudaMemPool_t pool = pool_of(queue.device().index());
     const cudaError_t error = cudaMallocFromPoolAsync(&data, bytes, pool, stream_of(queue));
-    if (error != cudaErrorMemoryAllocation || is_captured(queue)) return error;
+    if (error != cudaErrorMemoryAllocation || capture_of(queue)) return error;
     // Frees still queued on other streams may be holding the memory.
     cudaGetLastError();
     check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
@@ -294,7 +277,6 @@ class CudaRuntime final : public Runtime {
   }
 
   std::vector<Gpu> gpus_;
-  PostponedFrees postponed_;
 };
 
 Availability find_gpus() {

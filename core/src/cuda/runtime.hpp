@@ -60,6 +60,8 @@ class Runtime {
   virtual int current_device() = 0;
   /// For a default stream, the current one.
   virtual int device_of_stream(void* stream) = 0;
+  /// For a thread of our own. Going back to GPU 0 after each call would make a context there.
+  virtual void move_thread_to(int device) = 0;
   /// Runs `work` with the device current, and then restores the caller's.
   virtual void on_device(int device, FunctionRef<void()> work) = 0;
   /// A loop from `to` to `to` that loads from every type.

@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <thread>
 
 #include "core/src/array/layout.hpp"
 #include "core/src/array/memory.hpp"
 #include "core/src/array/state.hpp"
 #include "core/src/cpu/thread_pool.hpp"
+#include "core/src/cuda/runtime.hpp"
 #include "core/src/dispatch/launch.hpp"
 #include "core/src/streaming/channel.hpp"
 #include "ufkit/errors.hpp"
@@ -199,7 +201,10 @@ void Pipeline::run(FunctionRef<void(const PieceOnDevice&)> work) const {
   const auto in_flight = std::ssize(transits);
   const std::int64_t tasks = std::min(threads, in_flight);
   std::atomic<std::int64_t> next{0};
+  const auto caller = std::this_thread::get_id();
   cpu::parallel_for(tasks, [&](std::int64_t task) {
+    if (!queue_.device().is_cpu() && std::this_thread::get_id() != caller)
+      cuda::runtime().move_thread_to(queue_.device().index());
     Transit* current = &transits[task];
     Transit* other = task + tasks < in_flight ? &transits[task + tasks] : current;
     try {

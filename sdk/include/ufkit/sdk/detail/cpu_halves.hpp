@@ -14,19 +14,23 @@ namespace ufkit::sdk::detail {
 
 #if defined(__x86_64__)
 // <immintrin.h> would add a second to each plugin's build.
-using EightHalves [[gnu::vector_size(16), gnu::aligned(2), gnu::may_alias]] = short;
-using EightFloats [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
+using EightHalves [[gnu::vector_size(16)]] = short;
+using EightFloats [[gnu::vector_size(32)]] = float;
 
 template <bool Widens>
 [[gnu::target(UFKIT_DETAIL_AVX2)]] void convert_eights(char* halves, char* floats, int64_t eights) {
-  auto* narrow = reinterpret_cast<EightHalves*>(halves);
-  auto* wide = reinterpret_cast<EightFloats*>(floats);
 #pragma GCC unroll 4
   for (int64_t i = 0; i < eights; ++i) {
+    EightHalves narrow;
+    EightFloats wide;
     if constexpr (Widens) {
-      wide[i] = __builtin_ia32_vcvtph2ps256(narrow[i]);
+      __builtin_memcpy(&narrow, halves + i * sizeof narrow, sizeof narrow);
+      wide = __builtin_ia32_vcvtph2ps256(narrow);
+      __builtin_memcpy(floats + i * sizeof wide, &wide, sizeof wide);
     } else {
-      narrow[i] = __builtin_ia32_vcvtps2ph256(wide[i], 0);  // to nearest even
+      __builtin_memcpy(&wide, floats + i * sizeof wide, sizeof wide);
+      narrow = __builtin_ia32_vcvtps2ph256(wide, 0);  // to nearest even
+      __builtin_memcpy(halves + i * sizeof narrow, &narrow, sizeof narrow);
     }
   }
 }

@@ -1,0 +1,14 @@
+// Releases that would spoil a CUDA graph's capture, kept until it has ended.
+#pragma once
+
+#include <functional>
+
+namespace ufkit::detail::cuda {
+
+/// `attempt` returns false if it is still too early. It must not throw.
+void postpone(std::function<bool()> attempt);
+
+/// Each allocation calls this. With nothing postponed it costs one load.
+void retry_postponed();
+
+}  // namespace ufkit::detail::cuda
