@@ -6,7 +6,6 @@ import os
 import pty
 import resource
 import signal
-import subprocess
 import time
 from pathlib import Path
 
@@ -165,7 +164,9 @@ def test_a_full_disk_leaves_the_old_output(ufkit):
 def test_ctrl_c_in_the_middle_leaves_the_old_output(ufkit):
     sparse_file("x.npy", 1 << 28)
     Path("y.npy").write_text("old")
-    process = ufkit.start("run", "log", "x.npy", "-o", "y.npy", "--piece-size", 64, stderr=subprocess.DEVNULL)
+    # A shell's background jobs inherit an ignored SIGINT.
+    heeded = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    process = ufkit.start("run", "log", "x.npy", "-o", "y.npy", "--piece-size", 64, **heeded)
     while process.poll() is None and not any(path.stat().st_size > 1000 for path in Path().glob(".ufkit-*")):
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)

@@ -22,31 +22,6 @@ namespace {
 
 std::atomic<std::int64_t> chosen_chunk_bytes{usual_chunk_bytes};
 
-/// An operand's share of a piece.
-struct Part {
-  Part(const View& whole, const Piece& piece) : view(whole), shape(to_shape(whole.shape)) {
-    for (std::size_t axis = 0; axis < piece.shape.size(); ++axis) {
-      view.data += piece.start[axis] * whole.strides[axis];
-      shape[axis] = piece.shape[axis];
-    }
-    view.shape = shape;
-  }
-  Part(const Part&) = delete;
-  Part& operator=(const Part&) = delete;
-
-  /// Of a dense copy of its distinct elements, so zero where it repeats one.
-  Strides packed_strides() const {
-    const Shape distinct = unbroadcast_shape(view);
-    const View model{view.data, view.dtype, distinct, view.strides};
-    Strides strides = dense_strides(distinct, view.dtype, Order::K, {&model, 1});
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) strides[axis] *= distinct[axis] == shape[axis];
-    return strides;
-  }
-
-  View view;
-  Shape shape;
-};
-
 std::int64_t distinct_bytes(const View& view) {
   return element_count(unbroadcast_shape(view)) * facts(view.dtype).size;
 }
@@ -112,6 +87,31 @@ std::int64_t chunk_bytes() { return chosen_chunk_bytes.load(std::memory_order_re
 void set_chunk_bytes(std::int64_t bytes) {
   chosen_chunk_bytes = bytes == 0 ? usual_chunk_bytes : std::min(bytes, usual_chunk_bytes);
 }
+
+/// An operand's share of a piece.
+struct Pipeline::Part {
+  Part(const View& whole, const Piece& piece) : view(whole), shape(to_shape(whole.shape)) {
+    for (std::size_t axis = 0; axis < piece.shape.size(); ++axis) {
+      view.data += piece.start[axis] * whole.strides[axis];
+      shape[axis] = piece.shape[axis];
+    }
+    view.shape = shape;
+  }
+  Part(const Part&) = delete;
+  Part& operator=(const Part&) = delete;
+
+  /// Of a dense copy of its distinct elements, so zero where it repeats one.
+  Strides packed_strides() const {
+    const Shape distinct = unbroadcast_shape(view);
+    const View model{view.data, view.dtype, distinct, view.strides};
+    Strides strides = dense_strides(distinct, view.dtype, Order::K, {&model, 1});
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) strides[axis] *= distinct[axis] == shape[axis];
+    return strides;
+  }
+
+  View view;
+  Shape shape;
+};
 
 /// A channel, and the piece that is in it.
 class Pipeline::Transit {

@@ -47,6 +47,7 @@ class Pipeline {
   void run(FunctionRef<void(const PieceOnDevice&)> work) const;
 
  private:
+  struct Part;
   class Transit;
 
   void run_core_by_core(FunctionRef<void(const PieceOnDevice&)> work) const;
