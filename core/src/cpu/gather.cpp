@@ -6,6 +6,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/src/cpu/isa.hpp"
+#include "ufkit/sdk/config.hpp"
+#include "ufkit/sdk/detail/cpu_targets.hpp"
+
 namespace ufkit::detail::cpu {
 namespace {
 
@@ -25,14 +29,26 @@ void with_item_size(std::int64_t item_size, Visit visit) {
 }
 
 template <std::int64_t Size>
+UFKIT_FN void fill(const char* from, char* to, std::int64_t count) {
+  using Word = std::conditional_t<
+      Size == 1, std::uint8_t,
+      std::conditional_t<
+          Size == 2, std::uint16_t,
+          std::conditional_t<Size == 4, std::uint32_t,
+                             std::conditional_t<Size == 8, std::uint64_t, std::array<char, Size>>>>>;
+  Word value{};
+  std::memcpy(&value, from, Size);
+  for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * Size, &value, Size);
+}
+
+template <std::int64_t Size>
 void copy_line(const char* from, std::int64_t from_stride, char* to, std::int64_t to_stride,
                std::int64_t count) {
   if (to_stride == Size && from_stride == Size) {
     std::memcpy(to, from, count * Size);
   } else if (to_stride == Size && from_stride == 0) {
-    std::array<char, Size> value{};
-    std::memcpy(value.data(), from, Size);
-    for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * Size, value.data(), Size);
+    sdk::detail::Versions<fill<Size>>::template choose<UFKIT_ISA_AVX512>(
+        count * Size < 4 * cache_line ? UFKIT_ISA_BASELINE : isa())(from, to, count);
   } else {
 #pragma GCC unroll 4
     for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, Size);

@@ -14,6 +14,7 @@
 #include <latch>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "typetables/src/text.hpp"
@@ -29,7 +30,9 @@ using std::chrono::microseconds;
 constexpr microseconds linger{50};
 /// Work projected to take less than this stays on the caller's thread.
 constexpr microseconds worth_sharing{20};
-constexpr microseconds shortest_task{4};
+/// The same for a call that follows another at once, since the workers are then awake, or soon will be.
+constexpr microseconds worth_sharing_in_burst{7};
+constexpr microseconds shortest_task{2};
 /// Several for each thread, so that a late or slow one holds nobody up.
 constexpr std::int64_t tasks_per_thread = 8;
 
@@ -202,7 +205,9 @@ void share_if_slow(std::int64_t count, std::int64_t probe,
   const std::int64_t probes_left = (count - 1) / probe;
   const auto projected =
       std::chrono::duration<double>(Clock::now() - start) * static_cast<double>(probes_left);
-  if (projected < worth_sharing) {
+  thread_local Clock::time_point last_start;
+  const bool is_burst = start - std::exchange(last_start, start) < linger;
+  if (projected < (is_burst ? worth_sharing_in_burst : worth_sharing)) {
     work(probe, count);
     return;
   }
