@@ -86,19 +86,16 @@ def run_target(name: str, cores: list[int], options: argparse.Namespace) -> Reco
     title = "CUDA" if device == "cuda" else f"CPU, {threads} thread{'s' * (threads > 1)}"
     settings = {key: getattr(options, key) for key in ("filter", "peers", "elements", "budget")}
     target: Record = {"title": title, "device": device, "threads": threads}
-    environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
+    environment = {**os.environ, **dict.fromkeys(THREAD_VARIABLES, str(threads))}
+    environment.update(HELD_TO_AVX2 if options.avx2 else {})
     # JAX would otherwise take most of the GPU from the other libraries.
-    environment |= (
-        {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"} if device == "cuda" else {"JAX_PLATFORMS": "cpu"}
-    )
+    environment["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    if device == "cpu":
+        environment["JAX_PLATFORMS"] = "cpu"
+    request = json.dumps(settings | target | {"cores": cores[:threads]})
     with subprocess.Popen(
-        [
-            sys.executable,
-            "-m",
-            f"{__package__}.measure",
-            json.dumps(settings | target | {"cores": cores[:threads]}),
-        ],
-        env=environment | (HELD_TO_AVX2 if options.avx2 else {}),
+        [sys.executable, "-m", f"{__package__}.measure", request],
+        env=environment,
         stdout=subprocess.PIPE,
     ) as process:
         records: list[Any] = []
