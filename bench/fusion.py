@@ -1,4 +1,4 @@
-"""Times the first and the later calls of a fused chain."""
+"""Times fused chains in float64 beside NumPy and numexpr, and what a first and a later call cost."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,33 @@ from timing import best_seconds
 
 import ufkit
 
+SIZE = 1 << 25
+
 
 def function_of(name: str) -> Callable[..., Any]:
     function: Callable[..., Any] = eval(f"lambda x, y: {CHAINS[name]}", dict(vars(np)))
     return function
+
+
+def compare_on_cpu() -> None:
+    import numexpr
+
+    threads = int(os.environ.get("UFKIT_NUM_THREADS", len(os.sched_getaffinity(0))))
+    numexpr.set_num_threads(threads)
+    x, y = np.random.default_rng(1).uniform(0.1, 1.5, (2, SIZE))
+    print(f"\n2^25 float64, {threads} threads; NumPy {np.__version__}, numexpr {numexpr.__version__}\n")
+    print(
+        "| Chain | ufkit, ms | Times NumPy's speed (goal 2) | Times numexpr's (goal 1) |\n|---|---|---|---|"
+    )
+    for name, text in CHAINS.items():
+        calls: list[Callable[[], Any]] = [
+            partial(ufkit.fuse(function_of(name)), x, y),
+            partial(function_of(name), x, y),
+            partial(numexpr.evaluate, text, {"x": x, "y": y}),
+        ]
+        np.testing.assert_allclose(calls[0](), calls[1](), rtol=1e-12, atol=1e-12)
+        ours, numpys, numexprs = best_seconds(calls, 5)
+        print(f"| {name} | {1e3 * ours:.0f} | {numpys / ours:.1f} | {numexprs / ours:.1f} |")
 
 
 def first_call_here(name: str) -> float:
@@ -50,6 +74,8 @@ def report_costs() -> None:
 def main() -> None:
     if "cuda" in ufkit.add.devices:
         report_costs()
+    if find_spec("numexpr"):
+        compare_on_cpu()
 
 
 if __name__ == "__main__":
